@@ -1,0 +1,1 @@
+"""The science of Callbox: arrays in, results out. Imports neither Django nor Celery."""

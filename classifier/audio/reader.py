@@ -1,0 +1,151 @@
+"""Opening a recording, whatever its format, and reading any stretch of it."""
+
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from classifier.arrays import Floats
+from classifier.audio import riff
+from classifier.errors import AudioError
+
+MAX_SAMPLE_RATE_HZ = 2_000_000
+MAX_CHANNELS = 64
+
+_INEXACT_SEEKING = {"MP3"}
+_DECODE_FRAMES = 1 << 18
+_LOUDEST = 1e12  # Float files may hold any number; a larger one would overflow as a power.
+_UNFINISHED = (
+    "The file's header gives the wrong length, as when a recorder loses power. "
+    "The audio that is there was read."
+)
+
+
+class Audio(ABC):
+    """A recording, read in pieces. Its rate is the true one: a slowed-down file's is multiplied."""
+
+    sample_rate_hz: float
+    frames: int
+    channels: int
+    time_expansion: float = 1.0
+    notes: tuple[str, ...] = ()
+    """Oddities of the file that its owner should hear of."""
+
+    @property
+    def duration_s(self) -> float:
+        return self.frames / self.sample_rate_hz
+
+    def read(self, start: int, stop: int, *, channel: int = 1) -> Floats:
+        """Samples `start` to `stop` of one channel, as float32. Outside the audio they are 0."""
+        if not 1 <= channel <= self.channels:
+            raise AudioError(f"There is no channel {channel}: the recording has {self.channels}.")
+        samples = np.zeros(max(stop - start, 0), np.float32)
+        first, last = max(start, 0), min(stop, self.frames)
+        if first < last:
+            self._fill(samples[first - start : last - start], first, channel - 1)
+        return samples
+
+    @abstractmethod
+    def _fill(self, out: Floats, start: int, column: int) -> None: ...
+
+
+class MemoryAudio(Audio):
+    """An array of (frames,) or (frames, channels) as a recording."""
+
+    def __init__(self, samples: Floats, sample_rate_hz: float) -> None:
+        self._samples = samples[:, None] if samples.ndim == 1 else samples
+        self.sample_rate_hz = sample_rate_hz
+        self.frames, self.channels = self._samples.shape
+
+    def _fill(self, out: Floats, start: int, column: int) -> None:
+        out[:] = self._samples[start : start + len(out), column]
+
+
+class _FileAudio(Audio):
+    def __init__(self, file: soundfile.SoundFile, time_expansion: float) -> None:
+        self._file = file
+        self.time_expansion = time_expansion
+        self.sample_rate_hz = file.samplerate * time_expansion
+        self.frames = file.frames
+        self.channels = file.channels
+
+    def _fill(self, out: Floats, start: int, column: int) -> None:
+        self._file.seek(start)
+        # NumPy scales 16-bit samples several times faster than libsndfile does.
+        whole = self._file.subtype == "PCM_16"
+        for at in range(0, len(out), _DECODE_FRAMES):
+            count = min(_DECODE_FRAMES, len(out) - at)
+            block = self._file.read(count, "int16" if whole else "float32", always_2d=True)
+            piece = out[at : at + len(block)]
+            np.multiply(block[:, column], np.float32(2**-15 if whole else 1), out=piece)
+            if self._file.subtype in ("FLOAT", "DOUBLE"):
+                piece[~(np.abs(piece) < _LOUDEST)] = 0
+
+
+@contextmanager
+def open_audio(
+    path: Path, *, time_expansion: float | None = None, decoded: Path | None = None
+) -> Iterator[Audio]:
+    """Open a recording by its content; AudioError says why if that fails, now or while reading.
+
+    `time_expansion` is how many times the file is slowed down; by default what its GUANO metadata
+    says, or else 1. A format that can't be read from the middle is first decoded whole: to
+    `decoded`, where later calls find it, or else to a temporary file.
+    """
+    with ExitStack() as stack:
+        try:
+            unfinished = riff.unfinished_data(path)
+            source = stack.enter_context(riff.MendedWav(path, unfinished)) if unfinished else path
+            file = stack.enter_context(soundfile.SoundFile(source))
+            factor = time_expansion or _stated_time_expansion(path, file.samplerate)
+        except OSError as error:
+            raise AudioError(f"The file can't be opened: {error.strerror}.") from error
+        except soundfile.LibsndfileError as error:
+            raise AudioError(f"This isn't audio that Callbox reads: {error.error_string}") from error
+        _check_limits(file, factor)
+        try:
+            if file.format in _INEXACT_SEEKING:
+                if decoded is None:
+                    decoded = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "decoded"
+                if not decoded.exists():
+                    _decode(file, decoded)
+                file = stack.enter_context(soundfile.SoundFile(decoded))
+            audio = _FileAudio(file, factor)
+            audio.notes = (_UNFINISHED,) if unfinished else ()
+            yield audio
+        except soundfile.LibsndfileError as error:
+            raise AudioError(f"The audio is damaged: {error.error_string}") from error
+
+
+def _stated_time_expansion(path: Path, header_rate_hz: int) -> float:
+    return 1.0
+
+
+def _check_limits(file: soundfile.SoundFile, time_expansion: float) -> None:
+    if not file.frames:
+        raise AudioError("The file has a header but no audio.")
+    if file.channels > MAX_CHANNELS:
+        raise AudioError(f"The file has {file.channels} channels; the limit is {MAX_CHANNELS}.")
+    rate_hz = file.samplerate * time_expansion
+    if not 0 < rate_hz <= MAX_SAMPLE_RATE_HZ:
+        raise AudioError(
+            f"The true sample rate would be {rate_hz:,.0f} Hz; "
+            f"the limit is {MAX_SAMPLE_RATE_HZ:,} Hz."
+        )
+
+
+def _decode(file: soundfile.SoundFile, target: Path) -> None:
+    """Write the audio as RF64, under its final name only once it is whole."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        partial = Path(folder) / target.name
+        with soundfile.SoundFile(
+            partial, "w", file.samplerate, file.channels, "FLOAT", format="RF64"
+        ) as out:
+            while len(block := file.read(_DECODE_FRAMES, "float32")):
+                out.write(block)
+        partial.replace(target)

@@ -1,0 +1,90 @@
+"""The one short-time Fourier transform."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy.fft
+from numpy.lib.stride_tricks import sliding_window_view
+
+from classifier.arrays import Floats
+from classifier.audio.reader import Audio
+
+SILENCE = 1e-30
+"""Stands in for a power of zero wherever one is divided by or turned into decibels."""
+
+_BATCH_SAMPLES = 1 << 16  # A batch of windowed frames stays in the processor's cache.
+
+
+def decibels(power: Floats) -> Floats:
+    return 10 * np.log10(np.maximum(power, SILENCE))
+
+
+@dataclass(frozen=True)
+class Stft:
+    """A grid of frames over a recording. Frame `i` stands for samples `i * hop` to `(i + 1) * hop`,
+    and its window is centred on them. A full-scale sine has a power of 1, which is 0 dB.
+    """
+
+    sample_rate_hz: float
+    size: int
+    hop: int
+    hamming: bool = False
+    """The papers use a Hamming window. Otherwise it is a Hann, which leaks less far."""
+
+    @classmethod
+    def timed(
+        cls, sample_rate_hz: float, *, window_s: float, hop_s: float, hamming: bool = False
+    ) -> "Stft":
+        """A grid of about the same resolution in seconds and hertz at any sample rate."""
+        size = scipy.fft.next_fast_len(max(round(window_s * sample_rate_hz), 8))
+        return cls(sample_rate_hz, size, max(round(hop_s * sample_rate_hz), 1), hamming)
+
+    @property
+    def frame_s(self) -> float:
+        return self.hop / self.sample_rate_hz
+
+    @property
+    def bin_hz(self) -> float:
+        return self.sample_rate_hz / self.size
+
+    @property
+    def bins(self) -> int:
+        return self.size // 2 + 1
+
+    @cached_property
+    def window(self) -> Floats:
+        shape = (np.hamming if self.hamming else np.hanning)(self.size + 1)[:-1]
+        window: Floats = (shape * 2 / shape.sum()).astype(np.float32)
+        return window
+
+    def frame_count(self, samples: int) -> int:
+        """Frames that cover so many samples, the last partial one included."""
+        return -(-samples // self.hop)
+
+    def band(self, low_hz: float, high_hz: float) -> slice:
+        """The bins between two frequencies, clamped to Nyquist."""
+        first = min(max(round(low_hz / self.bin_hz), 0), self.bins)
+        return slice(first, min(max(round(high_hz / self.bin_hz) + 1, first), self.bins))
+
+    def read(
+        self, audio: Audio, first: int, stop: int, *, channel: int = 1, band: slice = slice(None)
+    ) -> Floats:
+        """Power of frames `first` to `stop`, as (frames, bins). Outside the audio is silence."""
+        start = first * self.hop - (self.size - self.hop) // 2
+        length = (stop - first - 1) * self.hop + self.size
+        return self.power(audio.read(start, start + length, channel=channel), band=band)
+
+    def power(self, samples: Floats, *, band: slice = slice(None)) -> Floats:
+        """Power of each whole window in `samples`, the first starting at its first sample."""
+        width = len(range(self.bins)[band])
+        if len(samples) < self.size:
+            return np.empty((0, width), np.float32)
+        frames = sliding_window_view(samples, self.size)[:: self.hop]
+        power = np.empty((len(frames), width), np.float32)
+        batch = max(_BATCH_SAMPLES // self.size, 1)
+        for at in range(0, len(frames), batch):
+            spectra = scipy.fft.rfft(frames[at : at + batch] * self.window, overwrite_x=True)
+            rows = power[at : at + batch]
+            np.square(np.abs(spectra[:, band], out=rows), out=rows)
+        return power

@@ -1,0 +1,38 @@
+"""What an analysis takes and gives. Times and frequencies are true ones, never slowed down."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A stretch of a recording to describe. What is left as None is taken from the audio."""
+
+    start_s: float
+    end_s: float
+    low_hz: float | None = None
+    high_hz: float | None = None
+    channel: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """A box on the spectrogram, with a model's opinion of it. Channels count from 1."""
+
+    start_s: float
+    end_s: float
+    low_hz: float
+    high_hz: float
+    channel: int
+    label: str
+    confidence: float
+    scores: dict[str, float] = field(default_factory=dict)
+    """The likeliest labels with their probabilities, best first."""
+    measurements: dict[str, float | None] = field(default_factory=dict)
+    """None where the call defeats a measurement."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """The outcome for one recording. No calls is a result like any other."""
+
+    calls: list[Call]

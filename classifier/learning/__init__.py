@@ -1,0 +1,1 @@
+"""What every learner shares, whichever animal it is for."""

@@ -1,0 +1,32 @@
+"""Running an ONNX graph."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from classifier.arrays import Floats
+from classifier.errors import ModelError
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Runs on one core, as work is spread over cores by recording. Threads may share it."""
+
+    onnx: bytes = field(repr=False)
+
+    def run(self, *inputs: Floats) -> list[Floats]:
+        try:
+            names = [node.name for node in self._session.get_inputs()]
+            outputs: list[Floats] = self._session.run(None, dict(zip(names, inputs, strict=True)))
+        except Exception as error:  # ONNX Runtime's errors share no base class of their own.
+            raise ModelError(f"The model can't be run: {error}") from error
+        return outputs
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        return onnxruntime.InferenceSession(self.onnx, options, ["CPUExecutionProvider"])

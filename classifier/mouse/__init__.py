@@ -1,0 +1,1 @@
+"""Ultrasonic calls of mice: finding, measuring and sorting them."""
