@@ -1,0 +1,1 @@
+"""Tables that users bring and take away. Nothing here imports Django."""

@@ -1,0 +1,39 @@
+"""The embedded broker: kombu's SQLAlchemy transport, on a SQLite file in the data folder.
+
+It never delivers a message twice, so the sweep of stale jobs is what recovers a dead worker's job.
+"""
+
+import sqlite3
+from contextlib import closing
+
+from kombu.transport import sqlalchemy
+from sqlalchemy import Engine, QueuePool, create_engine
+
+from webapp.data_folder import data_folder
+
+_LOCK_TIMEOUT_S = 30
+
+
+def _connect() -> sqlite3.Connection:
+    path = data_folder() / "broker.sqlite3"
+    connection = sqlite3.connect(path, timeout=_LOCK_TIMEOUT_S, check_same_thread=False)
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = NORMAL")
+    return connection
+
+
+class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+    def _engine_from_config(self) -> Engine:
+        # A folder's name may hold characters that mean something else in a URL.
+        return create_engine("sqlite://", creator=_connect, poolclass=QueuePool, max_overflow=-1)
+
+
+class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+    Channel = Channel
+    polling_interval = 0.1
+
+
+def prune() -> None:
+    """Delete the messages that workers have taken, which the transport only hides."""
+    with closing(_connect()) as connection, connection:
+        connection.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -1,0 +1,19 @@
+"""The Celery app. A process that enqueues or runs jobs imports this module first."""
+
+import os
+
+from celery import Celery
+
+ANALYSIS_QUEUE = "analysis"
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
+
+app = Celery("callbox", include=["annotator.tasks"])
+app.conf.update(
+    broker_transport="webapp.broker:Transport",
+    task_default_queue=ANALYSIS_QUEUE,
+    task_ignore_result=True,  # The job's row holds its outcome.
+    worker_enable_remote_control=False,
+    worker_prefetch_multiplier=1,
+)
+app.set_default()  # Otherwise only the importing thread's `shared_task`s would use this app.

@@ -1,0 +1,32 @@
+"""The `callbox` command: one module a subcommand.
+
+A subcommand imports what it needs only when it runs, so `--help` is instant and `analyze` loads no
+Django, Celery or TensorFlow.
+"""
+
+import os
+import sys
+
+import click
+
+from classifier.errors import CallboxError
+from webapp.cli.serve import serve
+from webapp.cli.token import token
+
+# Work is spread over cores by recording. A maths library's own threads would only spin.
+_THREAD_LIMITS = ("MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+@click.group(commands=[serve, token], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="callbox")
+def callbox() -> None:
+    """Find, label and classify animal calls."""
+
+
+def main() -> None:
+    for name in _THREAD_LIMITS:
+        os.environ.setdefault(name, "1")
+    try:
+        callbox(prog_name="callbox")
+    except CallboxError as error:
+        sys.exit(f"Error: {error}")

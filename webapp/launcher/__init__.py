@@ -1,0 +1,1 @@
+"""Running a whole Callbox on one computer: the web server, its workers and their upkeep."""

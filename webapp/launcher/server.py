@@ -1,0 +1,122 @@
+"""The process behind `callbox serve`: it answers requests, and looks after workers and jobs."""
+
+import errno
+import logging
+import shutil
+import signal
+import socket
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import click
+import waitress
+from django.conf import settings
+from django.db import close_old_connections
+from filelock import FileLock, Timeout
+
+from classifier.errors import CallboxError
+from webapp import broker
+from webapp.celery import ANALYSIS_QUEUE, app
+from webapp.cores import usable_cores
+from webapp.launcher.install import choose_folder, start_django
+from webapp.launcher.supervisor import Supervisor
+
+HOST = "127.0.0.1"
+MAX_WORKERS = 8
+WEB_THREADS = 16  # A browser opens six connections, and an export holds a thread while it streams.
+UPKEEP_INTERVAL_S = 2
+
+_SOCKET_READ_BYTES = 1 << 20
+
+logger = logging.getLogger(__name__)
+
+
+def run(*, port: int, data: Path | None) -> None:
+    """Serve until Ctrl-C or SIGTERM."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    folder = choose_folder(data)
+    with suppress(KeyboardInterrupt), _sole_use(folder), _listen(port) as listener:
+        start_django(folder)
+        _spool_into(folder / "spool")
+        _declare_queue()
+        with Supervisor([ANALYSIS_QUEUE] * min(usable_cores(), MAX_WORKERS)) as workers:
+            _start_web_server(listener)
+            _announce(f"http://{HOST}:{listener.getsockname()[1]}", folder)
+            while True:
+                workers.replace_dead()
+                _tend_jobs()
+                time.sleep(UPKEEP_INTERVAL_S)
+
+
+@contextmanager
+def _sole_use(folder: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(folder / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise CallboxError(
+            f"Another Callbox is already serving {folder}. "
+            "Use that one, stop it, or choose another folder with --data."
+        ) from None
+    with lock:
+        yield
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else "is not open to this account"
+        raise CallboxError(f"Port {port} {cause}. Choose another with --port.") from error
+
+
+def _spool_into(folder: Path) -> None:
+    """Keep uploads in transit beside the data, as the system's temporary folder may be small."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    tempfile.tempdir = str(folder)
+
+
+def _declare_queue() -> None:
+    """Create the broker's tables once, before workers can race to."""
+    with app.connection_for_write() as connection:
+        app.amqp.queues[ANALYSIS_QUEUE](connection.default_channel).declare()
+
+
+def _start_web_server(listener: socket.socket) -> None:
+    from webapp.wsgi import application
+
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A burst of tiles is no news.
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=WEB_THREADS,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        recv_bytes=_SOCKET_READ_BYTES,
+        ident="Callbox",
+    )
+    threading.Thread(target=server.run, name="web", daemon=True).start()
+
+
+def _announce(url: str, folder: Path) -> None:
+    from annotator.services.accounts import first_account_key
+
+    lines = [f"Callbox is running at {url}/", f"Its data is in {folder}"]
+    if key := first_account_key():
+        lines.append(f"Create the first account with this one-time link: {url}/setup/{key}/")
+    click.echo("\n".join([*lines, "Press Ctrl-C to stop."]))
+
+
+def _tend_jobs() -> None:
+    from annotator.services.jobs import sweep
+
+    try:
+        sweep()
+        broker.prune()
+    except Exception:  # A full disk or a busy database may pass, and the pages still work.
+        logger.exception("Looking after the jobs failed, and will be tried again.")
+        close_old_connections()

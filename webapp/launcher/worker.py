@@ -1,0 +1,40 @@
+"""One Celery worker of `callbox serve`, run as `python -m webapp.launcher.worker QUEUE`."""
+
+import os
+import signal
+import sys
+import threading
+
+
+def main(queue: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the launcher's to act on.
+    _end_with_launcher()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every page and endpoint.
+
+    from webapp.celery import app
+
+    app.WorkController(
+        pool_cls="solo",
+        concurrency=1,
+        queues=[queue],
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
+
+
+def _end_with_launcher() -> None:
+    """Standard input is a pipe from the launcher, which closes however the launcher ends."""
+    # On Windows, loading a DLL hangs while a thread reads standard input, so the pipe is moved.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=wait, name="lifeline", daemon=True).start()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
