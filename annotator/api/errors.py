@@ -1,0 +1,31 @@
+"""The one shape of every error: `detail` for people, and `fields` where fields are at fault."""
+
+import errno
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist, SuspiciousOperation
+from django.http import Http404
+from rest_framework.exceptions import ValidationError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from annotator.errors import ConflictError, InputError
+from classifier.errors import CallboxError
+
+
+def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+    match error:
+        case ValidationError(detail=dict(fields)):
+            detail = " ".join(f"{name}: {fault}" for name in fields for fault in fields[name])
+            return Response({"detail": detail, "fields": fields}, status=400)
+        case InputError(field=field):
+            return Response({"detail": str(error), "fields": {field: [str(error)]}}, status=400)
+        case ConflictError():
+            return Response({"detail": str(error)}, status=409)
+        case CallboxError() | SuspiciousOperation():
+            return Response({"detail": str(error)}, status=400)
+        case Http404() | ObjectDoesNotExist():
+            return Response({"detail": "This doesn't exist, or isn't in your projects."}, 404)
+        case OSError(errno=errno.ENOSPC):
+            return Response({"detail": "The disk of Callbox's data folder is full."}, status=507)
+    return exception_handler(error, context)

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePosixPath
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from rest_framework.request import Request
+
+from annotator.api.base import ApiView
+from annotator.services import export
+from annotator.services.access import projects_of, recordings_of
+
+BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads UTF-8 as the system's code page.
+LINES_PER_CHUNK = 500
+
+
+class ProjectExport(ApiView):
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        project = projects_of(self.user).get(pk=pk)
+        lines = export.calls_csv(project=project, recordings=project.recordings.all())
+        return _download(lines, f"{project.name} calls")
+
+
+class RecordingExport(ApiView):
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        recordings = recordings_of(self.user).filter(pk=pk)
+        recording = recordings.get()
+        lines = export.calls_csv(project=recording.project, recordings=recordings)
+        return _download(lines, f"{PurePosixPath(recording.name).stem} calls")
+
+
+def _download(lines: Iterator[str], title: str) -> StreamingHttpResponse:
+    def chunks() -> Iterator[str]:
+        yield BYTE_ORDER_MARK
+        while chunk := "".join(islice(lines, LINES_PER_CHUNK)):
+            yield chunk
+
+    disposition = content_disposition_header(True, f"{slugify(title, allow_unicode=True)}.csv")
+    return StreamingHttpResponse(
+        chunks(),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )

@@ -1,0 +1,71 @@
+from typing import Any
+
+import msgspec
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api.base import ApiView
+from annotator.models import Label, Project
+from annotator.services import projects
+from annotator.services.access import projects_of
+
+
+class LabelSerializer(serializers.ModelSerializer[Label]):
+    class Meta:
+        model = Label
+        fields = ("name", "color", "description")
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    labels = LabelSerializer(many=True)
+    settings = serializers.SerializerMethodField()
+    model = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Project
+        fields = ("id", "name", "profile", "simulated", "labels", "settings", "model")
+
+    def get_settings(self, project: Project) -> Any:
+        return msgspec.to_builtins(project.analysis_settings)
+
+    def get_model(self, project: Project) -> dict[str, str] | None:
+        model = project.model
+        return {"title": model.manifest.title} if model else None
+
+
+class ProjectChange(serializers.Serializer[None]):
+    name = serializers.CharField(max_length=200)
+    settings = serializers.DictField(required=False)
+
+
+class NewProject(ProjectChange):
+    profile = serializers.CharField()
+
+
+class ProjectList(ApiView):
+    serializer_class = ProjectSerializer
+
+    def get(self, request: Request) -> Response:
+        return self.page(projects_of(self.user).prefetch_related("labels"))
+
+    def post(self, request: Request) -> Response:
+        return self.one(
+            projects.create_project(user=self.user, **self.valid(NewProject)), status=201
+        )
+
+
+class ProjectDetail(ApiView):
+    serializer_class = ProjectSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        return self.one(projects_of(self.user).get(pk=pk))
+
+    def patch(self, request: Request, pk: int) -> Response:
+        project = projects_of(self.user).get(pk=pk)
+        changes = self.valid(ProjectChange, partial=True)
+        return self.one(projects.update_project(project=project, **changes))
+
+    def delete(self, request: Request, pk: int) -> Response:
+        projects.delete_project(project=projects_of(self.user).get(pk=pk))
+        return Response(status=204)

@@ -1,0 +1,39 @@
+"""Guards that apply to every request."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.template.defaultfilters import filesizeformat
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
+    "style-src-attr 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def limit_body_size(get_response: Handler) -> Handler:
+    """Refuse a body by its stated length, before any of it is parsed."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        is_upload = request.content_type == "multipart/form-data"
+        limit = settings.MAX_UPLOAD_BYTES if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+            what = "an upload" if is_upload else "a request that isn't a multipart upload"
+            detail = f"This is too large: the limit for {what} is {filesizeformat(limit)}."
+            return JsonResponse({"detail": detail}, status=413)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,109 @@
+"""Boxes on a spectrogram: what a model proposed, what a person decided, and how it came about."""
+
+from typing import NamedTuple
+
+from django.db import models
+from django.db.models import F, Q
+
+from annotator.models.accounts import User
+from annotator.models.projects import Label
+from annotator.models.recordings import Recording
+
+
+class Box(NamedTuple):
+    start_s: float
+    end_s: float
+    low_hz: float
+    high_hz: float
+
+
+class Provenance(models.Model):
+    """A model and the settings that it ran with, shared by all the proposals that they made."""
+
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the other fields.")
+    model_title = models.TextField(blank=True)
+    model_digest = models.CharField(max_length=64, blank=True)
+    settings = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.model_title} [{self.model_digest[:8]}]" if self.model_digest else ""
+
+
+class Annotation(models.Model):
+    """A person's edits change the box, label and status, and leave the `proposed_` fields alone."""
+
+    class Status(models.TextChoices):
+        PROPOSED = "proposed"
+        CONFIRMED = "confirmed"
+        REJECTED = "rejected"
+
+    class Source(models.TextChoices):
+        MODEL = "model"
+        PERSON = "person"
+
+    recording = models.ForeignKey(
+        Recording, models.CASCADE, related_name="annotations", db_index=False
+    )
+    start_s = models.FloatField()
+    end_s = models.FloatField()
+    low_hz = models.FloatField()
+    high_hz = models.FloatField()
+    channel = models.PositiveSmallIntegerField(default=1)
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="annotations")
+    status = models.CharField(max_length=20, choices=Status)
+    source = models.CharField(max_length=20, choices=Source)
+    measurements = models.JSONField(default=dict)
+    version = models.PositiveIntegerField(default=1)
+
+    provenance = models.ForeignKey(Provenance, models.PROTECT, null=True, related_name="+")
+    proposed_box = models.JSONField(null=True, help_text="Null while it is the present box.")
+    proposed_label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+")
+    proposed_confidence = models.FloatField(null=True)
+    scores = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ("start_s", "id")
+        indexes = (models.Index(fields=["recording", "start_s"], name="annotations_in_time"),)
+        constraints = (
+            models.CheckConstraint(
+                condition=Q(start_s__gte=0, end_s__gt=F("start_s")), name="times_in_order"
+            ),
+            models.CheckConstraint(
+                condition=Q(low_hz__gte=0, high_hz__gt=F("low_hz")), name="frequencies_in_order"
+            ),
+            models.CheckConstraint(
+                condition=~Q(status="proposed") | Q(source="model"), name="only_models_propose"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.label} at {self.start_s:.3f} s"
+
+    @property
+    def box(self) -> Box:
+        return Box(self.start_s, self.end_s, self.low_hz, self.high_hz)
+
+    @box.setter
+    def box(self, box: Box) -> None:
+        self.start_s, self.end_s, self.low_hz, self.high_hz = box
+
+    @property
+    def confidence(self) -> float | None:
+        """The model's probability for the label, as long as that is the one it proposed."""
+        return self.proposed_confidence if self.label_id == self.proposed_label_id else None
+
+
+class Edit(models.Model):
+    """One change by a person: the box, channel, label and status before it and after."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    before = models.JSONField(null=True, help_text="Null when the box was drawn.")
+    after = models.JSONField()
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"edit by {self.user}"

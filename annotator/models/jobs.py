@@ -1,0 +1,33 @@
+"""Background work. The row owns its state; a message carries only the row's id."""
+
+from django.db import models
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=40, help_text="Also the name of its queue.")
+    project = models.ForeignKey("Project", models.CASCADE, related_name="jobs")
+    recording = models.OneToOneField("Recording", models.CASCADE, null=True, related_name="job")
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    progress = models.FloatField(default=0)
+    reason = models.TextField(blank=True, help_text="Why it failed.")
+    attempt = models.PositiveIntegerField(default=0, help_text="Only the latest may save.")
+    interruptions = models.PositiveIntegerField(default=0, help_text="Since it was last asked for.")
+    sent_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["state", "sent_at"], name="jobs_by_state"),)
+        constraints = (
+            models.CheckConstraint(
+                condition=~models.Q(state="failed", reason=""), name="failure_has_reason"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.kind} job {self.pk}"

@@ -1,0 +1,75 @@
+"""An audio file in a project."""
+
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+
+from annotator.models.jobs import Job
+from annotator.models.projects import Project
+
+_STATUS_OF_JOB: dict[str, str] = {
+    Job.State.QUEUED: "queued",
+    Job.State.RUNNING: "analyzing",
+    Job.State.DONE: "analyzed",
+    Job.State.FAILED: "failed",
+}
+
+
+class Recording(models.Model):
+    """Its duration and rate are true ones, never slowed down, and null if it isn't audio."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="recordings")
+    name = models.CharField(max_length=1000, help_text="May hold a relative folder path.")
+    file_id = models.UUIDField(default=uuid.uuid4, unique=True)
+    sha256 = models.CharField(max_length=64)
+    duration_s = models.FloatField(null=True)
+    sample_rate_hz = models.FloatField(null=True)
+    channels = models.PositiveSmallIntegerField(null=True)
+    time_expansion = models.FloatField(default=1)
+    notes = models.JSONField(default=list)
+    metadata = models.JSONField(default=dict)
+    simulated = models.BooleanField(default=False)
+    call_count = models.PositiveIntegerField(null=True, help_text="Null until first analysed.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (
+            models.UniqueConstraint(fields=["project", "sha256"], name="content_once"),
+            models.UniqueConstraint(fields=["project", "name"], name="recording_name_once"),
+            models.CheckConstraint(
+                condition=models.Q(time_expansion__gt=0), name="positive_time_expansion"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def status(self) -> str:
+        return _STATUS_OF_JOB[self.job.state]
+
+    @property
+    def reason(self) -> str:
+        return self.job.reason
+
+    @property
+    def progress(self) -> float:
+        return self.job.progress
+
+    @property
+    def path(self) -> Path:
+        """The original, byte for byte."""
+        return Path(settings.DATA_FOLDER, "audio", self.file_id.hex)
+
+    @property
+    def cache_root(self) -> Path:
+        """All that is derived from the audio, and can be made again."""
+        return Path(settings.DATA_FOLDER, "cache", self.file_id.hex)
+
+    @property
+    def cache_folder(self) -> Path:
+        """For derived files that hold only at the present time-expansion factor."""
+        return self.cache_root / f"x{float(self.time_expansion)}"

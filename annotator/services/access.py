@@ -1,0 +1,20 @@
+"""What a user may reach. Views find objects only here, so an outsider gets a 404."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
+
+from annotator.models import Annotation, Membership, Project, Recording, User
+
+
+def projects_of(user: User | AnonymousUser) -> QuerySet[Project]:
+    memberships = Membership.objects.filter(user__in=[user.pk])
+    return Project.objects.filter(pk__in=memberships.values("project"))
+
+
+def recordings_of(user: User | AnonymousUser) -> QuerySet[Recording]:
+    return Recording.objects.filter(project__in=projects_of(user)).select_related("project", "job")
+
+
+def annotations_of(user: User | AnonymousUser) -> QuerySet[Annotation]:
+    """Rejected ones included."""
+    return Annotation.objects.filter(recording__project__in=projects_of(user))

@@ -1,0 +1,183 @@
+"""What people do to boxes: draw, change, confirm and reject them."""
+
+import math
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotator.errors import ConflictError, InputError
+from annotator.models import Annotation, Recording, User
+from annotator.models.annotations import Box
+from annotator.services import history, recordings
+from annotator.services.projects import find_label
+from annotator.services.provenance import provenance_of
+from classifier.calls import Call, Segment
+from classifier.errors import AudioError
+
+# An edge that was rounded, as in the export, may lie this far outside the recording.
+ROUNDING_S = 0.001
+ROUNDING_HZ = 1.0
+
+
+def calls_of(recording: Recording) -> QuerySet[Annotation]:
+    """The boxes that count: all but the rejected."""
+    return recording.annotations.exclude(status=Annotation.Status.REJECTED)
+
+
+def create_annotation(
+    *,
+    recording: Recording,
+    user: User,
+    start_s: float,
+    end_s: float,
+    low_hz: float | None = None,
+    high_hz: float | None = None,
+    channel: int | None = None,
+    label: str | None = None,
+) -> Annotation:
+    """Draw a box. The audio gives the frequencies and the model the label, if they are left out."""
+    project = recording.project
+    segment = _checked(Segment(start_s, end_s, low_hz, high_hz, channel), recording)
+    annotation = Annotation(
+        recording=recording, status=Annotation.Status.CONFIRMED, source=Annotation.Source.PERSON
+    )
+    if label:
+        annotation.label = find_label(project=project, name=label)
+    try:
+        call = _describe(recording, segment)
+    except AudioError:
+        if not label or segment.low_hz is None or segment.high_hz is None:
+            raise
+        annotation.box = Box(segment.start_s, segment.end_s, segment.low_hz, segment.high_hz)
+        annotation.channel = channel or 1
+    else:
+        annotation.box = _completed(segment, call, recording)
+        annotation.channel = call.channel
+        annotation.measurements, annotation.scores = call.measurements, call.scores
+        annotation.provenance = provenance_of(project)
+        if not label:
+            annotation.label = find_label(project=project, name=call.label)
+            annotation.proposed_label = annotation.label
+            annotation.proposed_confidence = call.confidence
+    with transaction.atomic():
+        _save(annotation, _lock_unchanged(recording), before=None, user=user)
+    return annotation
+
+
+def update_annotation(
+    *,
+    annotation: Annotation,
+    user: User,
+    label: str | None = None,
+    status: str = Annotation.Status.CONFIRMED,
+    version: int | None = None,
+    **edges: float,
+) -> Annotation:
+    """Confirm or reject a box, changing its label and any of `Segment`'s fields that are given.
+
+    With `version`, refuse if somebody has changed the box since that version was read.
+    """
+    recording = annotation.recording
+    new_label = find_label(project=recording.project, name=label) if label else None
+    while True:
+        if version not in (None, annotation.version):
+            raise ConflictError("This box has changed since you loaded it. Reload to see how.")
+        before = history.snapshot(annotation)
+        annotation.label = new_label or annotation.label
+        annotation.status = status
+        _move(annotation, recording, edges)  # Measuring is too slow to do under the lock.
+        with transaction.atomic():
+            locked = _lock_unchanged(recording)
+            stored = Annotation.objects.get(pk=annotation.pk)
+            if stored.version == annotation.version:
+                if history.snapshot(annotation) != before:
+                    _save(annotation, locked, before=before, user=user)
+                return annotation
+        annotation = stored
+
+
+def reject_annotation(*, annotation: Annotation, user: User) -> Annotation:
+    """Hide a box but keep it, so that it can be restored and no re-run brings it back."""
+    return update_annotation(annotation=annotation, user=user, status=Annotation.Status.REJECTED)
+
+
+def _move(annotation: Annotation, recording: Recording, edges: dict[str, float]) -> None:
+    present = Segment(*annotation.box, annotation.channel)
+    channel = int(edges.get("channel", annotation.channel))
+    box = annotation.box._replace(**{name: edges[name] for name in Box._fields if name in edges})
+    if Segment(*box, channel) == present:
+        return
+    segment = _checked(Segment(*box, channel), recording)
+    if annotation.source == Annotation.Source.MODEL:
+        annotation.proposed_box = annotation.proposed_box or annotation.box
+    annotation.box = Box(segment.start_s, segment.end_s, box.low_hz, segment.high_hz or box.high_hz)
+    annotation.channel = channel
+    try:
+        annotation.measurements = _describe(recording, segment).measurements
+    except AudioError:
+        annotation.measurements = {}
+
+
+def _describe(recording: Recording, segment: Segment) -> Call:
+    project = recording.project
+    with recordings.open_recording(recording) as audio:
+        [call] = project.analyzer.describe(
+            audio, [segment], model=project.model, settings=project.analysis_settings
+        )
+    return call
+
+
+def _completed(segment: Segment, call: Call, recording: Recording) -> Box:
+    """The person's edges, and the audio's where they gave none."""
+    low_hz = call.low_hz if segment.low_hz is None else segment.low_hz
+    high_hz = call.high_hz if segment.high_hz is None else segment.high_hz
+    _checked(replace(segment, low_hz=low_hz, high_hz=high_hz), recording)
+    return Box(segment.start_s, segment.end_s, low_hz, high_hz)
+
+
+def _checked(segment: Segment, recording: Recording) -> Segment:
+    """The segment, if it lies within the recording."""
+    duration_s, rate_hz, channels = (
+        recording.duration_s,
+        recording.sample_rate_hz,
+        recording.channels,
+    )
+    if duration_s is None or rate_hz is None or channels is None:
+        raise AudioError("This recording can't be read, so it can't have boxes.")
+    if segment.channel is not None and not 1 <= segment.channel <= channels:
+        raise InputError("channel", f"The channel must be from 1 to {channels}.")
+    nyquist_hz = rate_hz / 2
+    high_hz = nyquist_hz if segment.high_hz is None else segment.high_hz
+    _check_span(("start_s", segment.start_s), ("end_s", segment.end_s), duration_s, ROUNDING_S)
+    _check_span(("low_hz", segment.low_hz or 0), ("high_hz", high_hz), nyquist_hz, ROUNDING_HZ)
+    return replace(
+        segment,
+        end_s=min(segment.end_s, duration_s),
+        high_hz=segment.high_hz and min(high_hz, nyquist_hz),
+    )
+
+
+def _check_span(
+    lower: tuple[str, float], upper: tuple[str, float], limit: float, rounding: float
+) -> None:
+    for name, value in (lower, upper):
+        if not (math.isfinite(value) and 0 <= value <= limit + rounding):
+            raise InputError(name, f"{name} must be from 0 to {limit:g} in this recording.")
+    if lower[1] >= min(upper[1], limit):
+        raise InputError(upper[0], f"{upper[0]} must be greater than {lower[0]}.")
+
+
+def _lock_unchanged(recording: Recording) -> Recording:
+    locked = recordings.lock(recording)
+    if locked.time_expansion != recording.time_expansion:
+        raise ConflictError("The recording's time-expansion factor has changed. Reload it.")
+    return locked
+
+
+def _save(
+    annotation: Annotation, locked: Recording, *, before: history.Snapshot | None, user: User
+) -> None:
+    history.save_edit(annotation, before=before, user=user)
+    if locked.call_count is not None:
+        recordings.recount(locked)

@@ -1,0 +1,31 @@
+"""Which model and settings a proposal came from."""
+
+import hashlib
+from functools import lru_cache
+
+import msgspec
+
+from annotator.models import Project, Provenance
+from classifier.learning.model_file import Model
+
+
+def provenance_of(project: Project) -> Provenance:
+    """The row for the project's model and settings, with the defaults written out."""
+    model = project.model
+    fields = {
+        "model_title": model.manifest.title if model else "",
+        "model_digest": _model_digest(model) if model else "",
+        "settings": msgspec.to_builtins(project.analysis_settings),
+    }
+    digest = hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
+    return Provenance.objects.get_or_create(digest=digest, defaults=fields)[0]
+
+
+@lru_cache(maxsize=4)
+def _model_digest(model: Model) -> str:
+    digest = hashlib.sha256(msgspec.json.encode(model.manifest, order="sorted"))
+    for name in sorted(model.graphs):
+        digest.update(model.graphs[name].onnx)
+    for name in sorted(model.arrays):
+        digest.update(model.arrays[name].tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,156 @@
+"""Taking recordings in, opening them, and asking for their analysis."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from django.db import transaction
+
+from annotator.errors import InputError
+from annotator.models import Annotation, Job, Project, Recording, User
+from annotator.models.annotations import Box
+from annotator.services import history, jobs, names, storage
+from classifier.audio.reader import Audio, open_audio
+from classifier.errors import AudioError
+
+ANALYSIS = "analysis"
+"""The kind of job that each recording has."""
+
+TIME_EXPANSION_RANGE = (0.01, 1000)
+
+
+def add_recording(
+    *,
+    project: Project,
+    source: Path,
+    name: str,
+    time_expansion: float | None = None,
+    metadata: Mapping[str, str] | None = None,
+    simulated: bool = False,
+) -> tuple[Recording, bool]:
+    """Move `source` into the project and queue its analysis. Also says whether it was new.
+
+    A file that isn't audio becomes a failed recording, so that a batch's counts add up.
+    """
+    _check_time_expansion(time_expansion)
+    recording = Recording(
+        project=project,
+        name=names.tidy(name),
+        sha256=storage.content_hash(source),
+        metadata=dict(metadata or {}),
+        simulated=simulated,
+    )
+    same_content = project.recordings.filter(sha256=recording.sha256)
+    if known := same_content.first():
+        if not known.path.exists():
+            storage.keep(source, known)
+        return known, False
+    storage.keep(source, recording)
+    created = False
+    try:
+        created = _register(recording, fault=_read_header(recording, time_expansion))
+    finally:
+        if not created:
+            storage.remove(recording)
+    return same_content.get(), created
+
+
+def open_recording(recording: Recording) -> AbstractContextManager[Audio]:
+    return _open(recording, recording.time_expansion)
+
+
+def reanalyze(
+    *, recording: Recording, user: User, time_expansion: float | None = None
+) -> Recording:
+    """Queue a new analysis in place of any under way, first correcting the factor if given."""
+    _check_time_expansion(time_expansion)
+    fault = _read_header(recording, time_expansion or recording.time_expansion)
+    if fault and time_expansion:
+        raise InputError("time_expansion", fault)
+    with transaction.atomic():
+        stored = lock(recording)
+        if recording.time_expansion != stored.time_expansion:
+            _rescale_boxes(recording, recording.time_expansion / stored.time_expansion, user)
+        recording.save(update_fields=["duration_s", "sample_rate_hz", "channels", "time_expansion"])
+        jobs.enqueue(stored.job)
+    return Recording.objects.get(pk=recording.pk)
+
+
+@transaction.atomic
+def delete_recording(*, recording: Recording) -> None:
+    storage.remove_on_commit([recording])
+    recording.delete()
+
+
+def lock(recording: Recording) -> Recording:
+    """The row as it is now. Whoever changes a recording's boxes holds this until they commit."""
+    return Recording.objects.select_for_update().get(pk=recording.pk)
+
+
+def recount(recording: Recording) -> None:
+    recording.call_count = recording.annotations.exclude(status=Annotation.Status.REJECTED).count()
+    recording.save(update_fields=["call_count"])
+
+
+def _open(recording: Recording, time_expansion: float | None) -> AbstractContextManager[Audio]:
+    decoded = recording.cache_root / "decoded"
+    return open_audio(recording.path, time_expansion=time_expansion, decoded=decoded)
+
+
+def _check_time_expansion(factor: float | None) -> None:
+    low, high = TIME_EXPANSION_RANGE
+    if factor is not None and not low <= factor <= high:
+        message = f"The time-expansion factor must be between {low} and {high}."
+        raise InputError("time_expansion", message)
+
+
+def _read_header(recording: Recording, time_expansion: float | None) -> str:
+    """Fill in what the file says of itself, or else return why it can't be read."""
+    recording.time_expansion = time_expansion or 1
+    try:
+        with _open(recording, time_expansion) as audio:
+            recording.duration_s = audio.duration_s
+            recording.sample_rate_hz = audio.sample_rate_hz
+            recording.channels = audio.channels
+            recording.time_expansion = audio.time_expansion
+            recording.notes = list(audio.notes)
+    except AudioError as error:
+        return str(error)
+    return ""
+
+
+@transaction.atomic
+def _register(recording: Recording, *, fault: str) -> bool:
+    """Save the recording with its job, unless the same content has arrived meanwhile."""
+    project = Project.objects.select_for_update().get(pk=recording.project_id)
+    if project.recordings.filter(sha256=recording.sha256).exists():
+        return False
+    given, recording.name = recording.name, names.unused(project, recording.name)
+    if recording.name != given:
+        recording.notes.append(f"This was uploaded as {given}, the name of another recording.")
+    recording.save()
+    job = Job(kind=ANALYSIS, project=project, recording=recording)
+    if fault:
+        job.state, job.reason = Job.State.FAILED, fault
+    job.save()
+    if not fault:
+        jobs.enqueue(job)
+    return True
+
+
+def _rescale_boxes(recording: Recording, speed_up: float, user: User) -> None:
+    """Keep people's boxes on the same sound when the factor changes, and drop the proposals."""
+
+    def rescaled(box: Box) -> Box:
+        start_s, end_s, low_hz, high_hz = box
+        return Box(start_s / speed_up, end_s / speed_up, low_hz * speed_up, high_hz * speed_up)
+
+    recording.annotations.filter(status=Annotation.Status.PROPOSED).delete()
+    for annotation in recording.annotations.select_related("label"):
+        before = history.snapshot(annotation)
+        annotation.box = rescaled(annotation.box)
+        if annotation.proposed_box:
+            annotation.proposed_box = rescaled(Box(*annotation.proposed_box))
+        annotation.measurements = {}  # The analysis measures them again.
+        history.save_edit(annotation, before=before, user=user)
+    Recording.objects.filter(pk=recording.pk).update(call_count=None)

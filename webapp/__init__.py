@@ -1,0 +1,1 @@
+"""What joins the parts: settings, URLs, the Celery app and the `callbox` command."""

@@ -1,0 +1,28 @@
+"""The folder that holds everything an install stores. Importing this doesn't load Django."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    """`CALLBOX_DATA`, or else the per-user folder: created, and closed to other users."""
+    chosen = os.environ.get("CALLBOX_DATA") or platformdirs.user_data_dir("callbox", False)
+    folder = Path(chosen).expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """The install's secret, generated on first use."""
+    path = folder / "secret_key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as partial:
+            partial.write(secrets.token_urlsafe(50))
+        Path(partial.name).replace(path)
+    return path.read_text()
