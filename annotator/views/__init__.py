@@ -1,0 +1,1 @@
+"""The pages. Whatever changes data goes through the REST API or a service."""

@@ -1,0 +1,21 @@
+"""The spectrogram of one recording, where its calls are corrected."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from annotator.services import access
+
+
+@require_safe
+def recording(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(access.recordings_of(request.user), pk=pk)
+    # Unsaved edits wait in the browser under this name. An id alone could also be that of another
+    # installation's recording, once served from the same address.
+    outbox = f"callbox:{request.user.pk}:{pk}:{shown.sha256}:"
+    context = {
+        "recording": shown,
+        "project": shown.project,
+        "page": {"id": pk, "projectId": shown.project_id, "outbox": outbox},
+    }
+    return render(request, "recording.html", context)

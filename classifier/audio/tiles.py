@@ -1,0 +1,145 @@
+"""A recording's spectrogram as greyscale tiles, cut along time only.
+
+A column of level 0 is one STFT frame, and each further level keeps the louder of two neighbouring
+columns: an average would hide a 5 ms call. All of a channel's tiles share one grid and one decibel
+scale, so they meet without seams.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.audio.reader import Audio
+from classifier.audio.stft import Stft, decibels
+
+Greys = NDArray[np.uint8]
+
+DB_PER_GREY = 0.5
+NOISE_GREY = 40
+"""The grey of a channel's background noise."""
+FIRST_STORED_LEVEL = 5
+"""Levels from here up are read from the pyramid; lower ones are computed from the audio."""
+
+_TILE_PIXELS = 1 << 18
+_NOISE_PLACES = 16
+_NOISE_FRAMES = 16
+_WIDEST_RANGE_DB = 90
+
+
+class Spectrogram:
+    """One channel's tiles. What is worth keeping between requests goes in the folder `cache`."""
+
+    def __init__(self, audio: Audio, *, window_s: float, cache: Path, channel: int = 1) -> None:
+        self.audio = audio
+        self.channel = channel
+        self.stft = Stft.timed(audio.sample_rate_hz, window_s=window_s, hop_s=window_s / 4)
+        self.frames = self.stft.frame_count(audio.frames)
+        self.tile_columns = 1 << (_TILE_PIXELS // self.stft.bins).bit_length()
+        # The last level is the first that fits in a quarter of a tile.
+        self.levels = ((self.frames - 1) // (self.tile_columns // 4)).bit_length() + 1
+        name = f"spectrogram-{channel}-{self.stft.size}-{self.stft.hop}"
+        self._noise_file = cache / f"{name}.noise"
+        self._pyramid_file = cache / f"{name}.pyramid"
+
+    def columns(self, level: int) -> int:
+        return ((self.frames - 1) >> level) + 1
+
+    def tile_count(self, level: int) -> int:
+        return -(-self.columns(level) // self.tile_columns) if level < self.levels else 0
+
+    def tile(self, level: int, index: int) -> Greys:
+        """Greys as (columns, bins), lowest frequency first. A level's last tile may be narrower."""
+        first = index * self.tile_columns
+        stop = min(first + self.tile_columns, self.columns(level))
+        if level < FIRST_STORED_LEVEL:
+            return self._compute(level, first, stop, stride=min(1 << level, 2))
+        self.build_pyramid()
+        return self._load(self._pyramid_file, level, first, stop)
+
+    @property
+    def lacks_pyramid(self) -> bool:
+        return self.levels > FIRST_STORED_LEVEL and not self._pyramid_file.exists()
+
+    def build_pyramid(self) -> None:
+        """Store the zoomed-out levels one after another, holding a tile's worth at a time."""
+        if not self.lacks_pyramid:
+            return
+        step = self.tile_columns // 8
+        with _whole_file(self._pyramid_file) as partial, partial.open("wb") as out:
+            for first, stop in _spans(self.columns(FIRST_STORED_LEVEL), step):
+                # Windows that only abut cost a quarter as much, and still catch any call that
+                # is as long as one of them.
+                out.write(self._compute(FIRST_STORED_LEVEL, first, stop, stride=4).tobytes())
+            for level in range(FIRST_STORED_LEVEL, self.levels - 1):
+                out.flush()
+                for first, stop in _spans(self.columns(level), self.tile_columns):
+                    out.write(_loudest(self._load(partial, level, first, stop), 2).tobytes())
+
+    @cached_property
+    def noise_db(self) -> float:
+        """The level of the background, which anchors the scale of greys."""
+        if not self._noise_file.exists():
+            with _whole_file(self._noise_file) as partial:
+                partial.write_text(str(self._measure_noise_db()))
+        return float(self._noise_file.read_text())
+
+    def _measure_noise_db(self) -> float:
+        starts = np.linspace(0, max(self.frames - _NOISE_FRAMES, 0), _NOISE_PLACES, dtype=int)
+        power = np.concatenate(
+            [
+                self.stft.read(self.audio, at, at + _NOISE_FRAMES, channel=self.channel)
+                for at in starts
+            ]
+        )
+        sounding = decibels(power[power.any(axis=1)])
+        if not len(sounding):
+            return -_WIDEST_RANGE_DB
+        # Above the middle, as a filter or a lossy format may have emptied half of the bins.
+        noise_db = np.percentile(np.median(sounding, axis=0), 60)
+        return float(max(noise_db, sounding.max() - _WIDEST_RANGE_DB))
+
+    def _compute(self, level: int, first: int, stop: int, *, stride: int) -> Greys:
+        """Columns from the audio, by a grid whose frames are `stride` times as far apart."""
+        stft = replace(self.stft, hop=self.stft.hop * stride)
+        pooled = (1 << level) // stride
+        power = stft.read(self.audio, first * pooled, stop * pooled, channel=self.channel)
+        greys = decibels(_loudest(power, pooled))
+        greys -= self.noise_db - (NOISE_GREY + 0.5) * DB_PER_GREY
+        greys /= DB_PER_GREY
+        return greys.clip(0, 255, out=greys).astype(np.uint8)
+
+    def _load(self, file: Path, level: int, first: int, stop: int) -> Greys:
+        before = sum(self.columns(lower) for lower in range(FIRST_STORED_LEVEL, level)) + first
+        bins = self.stft.bins
+        greys = np.fromfile(file, np.uint8, count=(stop - first) * bins, offset=before * bins)
+        return greys.reshape(-1, bins)
+
+
+def _loudest(columns: NDArray[Any], group: int) -> NDArray[Any]:
+    """The maximum of each `group` columns in a row; the last group may be smaller."""
+    loudest = columns[::group].copy()
+    for offset in range(1, group):
+        others = columns[offset::group]
+        np.maximum(loudest[: len(others)], others, out=loudest[: len(others)])
+    return loudest
+
+
+def _spans(count: int, step: int) -> Iterator[tuple[int, int]]:
+    return ((first, min(first + step, count)) for first in range(0, count, step))
+
+
+@contextmanager
+def _whole_file(path: Path) -> Iterator[Path]:
+    """A place to write a file, which gets the name `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        partial = Path(folder) / path.name
+        yield partial
+        partial.replace(path)
