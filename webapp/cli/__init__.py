@@ -10,6 +10,7 @@ import sys
 import click
 
 from classifier.errors import CallboxError
+from webapp.cli.analyze import analyze
 from webapp.cli.serve import serve
 from webapp.cli.token import token
 
@@ -17,7 +18,9 @@ from webapp.cli.token import token
 _THREAD_LIMITS = ("MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
-@click.group(commands=[serve, token], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[analyze, serve, token], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="callbox")
 def callbox() -> None:
     """Find, label and classify animal calls."""

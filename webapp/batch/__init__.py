@@ -1,0 +1,1 @@
+"""Working through files and folders of recordings, with no server or database."""

@@ -1,0 +1,38 @@
+"""Writing a result without putting anything that exists at risk."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from classifier.errors import CallboxError
+from webapp.batch.find import is_recording
+
+
+@contextmanager
+def replacing(target: Path, *, inputs: Iterable[Path]) -> Iterator[Path]:
+    """Give a path to write to, whose file takes the place of `target` if the block succeeds.
+
+    A target that can't be written, or that is an input or a recording, is refused at once.
+    """
+    try:
+        if target.is_char_device() or target.is_fifo():  # Renaming would destroy /dev/null.
+            yield target
+            return
+        if target.exists():
+            _refuse_if_precious(target, inputs)
+            target.open("a").close()  # Fails if it is read-only, or open in Excel.
+        real = target.resolve()
+        with tempfile.TemporaryDirectory(prefix=".callbox-", dir=real.parent) as folder:
+            partial = Path(folder) / real.name
+            yield partial
+            partial.replace(real)
+    except OSError as error:
+        raise CallboxError(f"{target} can't be written: {error.strerror}.") from error
+
+
+def _refuse_if_precious(target: Path, inputs: Iterable[Path]) -> None:
+    if any(path.exists() and target.samefile(path) for path in inputs):
+        raise CallboxError(f"{target} is one of the inputs. Choose another name for the result.")
+    if is_recording(target):
+        raise CallboxError(f"{target} is a recording. Choose another name for the result.")
