@@ -1,7 +1,9 @@
 """The folder that holds everything an install stores. Importing this doesn't load Django."""
 
+import errno
 import os
 import secrets
+import stat
 import tempfile
 from pathlib import Path
 
@@ -13,7 +15,10 @@ def data_folder() -> Path:
     chosen = os.environ.get("CALLBOX_DATA") or platformdirs.user_data_dir("callbox", False)
     folder = Path(chosen).expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if folder.stat().st_mode & 0o077:
+    mode = folder.stat().st_mode
+    if mode & stat.S_ISVTX:  # Such as /tmp, which must not be closed.
+        raise PermissionError(errno.EACCES, "all users share it; name a folder in it", str(folder))
+    if mode & 0o077:
         folder.chmod(0o700)
     return folder
 

@@ -65,7 +65,7 @@ SESSION_COOKIE_NAME = "callbox_session"  # Every port of localhost shares one se
 MAX_UPLOAD_BYTES = 32 << 30  # 19 hours of 16-bit audio at 250 kHz.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 # The system's temporary folder may be small or in memory, and a rename from it would be a copy.
-FILE_UPLOAD_TEMP_DIR = DATA_FOLDER / "uploads"
+FILE_UPLOAD_TEMP_DIR = DATA_FOLDER / "spool"
 FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
 
 # A wheel has static/ and templates/ inside this package; a checkout has them beside it.

@@ -34,7 +34,7 @@ class ApiView(GenericAPIView[Any]):
 
 
 class UnknownAddress(ApiView):
-    """Answers in JSON. Django would add a missing slash by a redirect, turning a POST into a GET."""
+    """Answers in JSON. Django's redirect for a missing slash would turn a POST into a GET."""
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
         raise NotFound("The API has no such address. All but those of files end with a slash.")

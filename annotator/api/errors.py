@@ -26,6 +26,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return Response({"detail": str(error)}, status=400)
         case Http404() | ObjectDoesNotExist():
             return Response({"detail": "This doesn't exist, or isn't in your projects."}, 404)
+        case OSError(errno=errno.ENAMETOOLONG):  # An upload is spooled under its extension.
+            return Response({"detail": "The file's name is too long. Shorten it."}, status=400)
         case OSError(errno=errno.ENOSPC):
             return Response({"detail": "The disk of Callbox's data folder is full."}, status=507)
     return exception_handler(error, context)

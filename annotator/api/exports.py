@@ -22,6 +22,12 @@ class ProjectExport(ApiView):
         return _download(lines, f"{project.name} calls")
 
 
+class RecordingsTable(ApiView):
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        project = projects_of(self.user).get(pk=pk)
+        return _download(export.recordings_csv(project=project), f"{project.name} recordings")
+
+
 class RecordingExport(ApiView):
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         recordings = recordings_of(self.user).filter(pk=pk)

@@ -43,6 +43,7 @@ class RecordingList(ApiView):
             raise InputError("file", "Send one file in each request.")
         recording, created = recordings.add_recording(
             project=project,
+            user=self.user,
             source=Path(upload["file"].temporary_file_path()),
             name=upload.get("name") or upload["file"].name,
             time_expansion=upload.get("time_expansion"),

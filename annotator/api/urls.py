@@ -8,6 +8,7 @@ urlpatterns = [
     path("projects/<int:pk>/", projects.ProjectDetail.as_view()),
     path("projects/<int:pk>/recordings/", recordings.RecordingList.as_view()),
     path("projects/<int:pk>/export.csv", exports.ProjectExport.as_view(), name="project-export"),
+    path("projects/<int:pk>/recordings.csv", exports.RecordingsTable.as_view()),
     path("recordings/<int:pk>/", recordings.RecordingDetail.as_view()),
     path("recordings/<int:pk>/analyze/", recordings.RecordingAnalysis.as_view()),
     path("recordings/<int:pk>/annotations/", annotations.AnnotationList.as_view()),

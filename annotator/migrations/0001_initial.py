@@ -1,8 +1,9 @@
+import uuid
+
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
-import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -48,10 +49,7 @@ class Migration(migrations.Migration):
                 ),
                 ("measurements", models.JSONField(default=dict)),
                 ("version", models.PositiveIntegerField(default=1)),
-                (
-                    "proposed_box",
-                    models.JSONField(help_text="Null while it is the present box.", null=True),
-                ),
+                ("proposed_box", models.JSONField(null=True)),
                 ("proposed_confidence", models.FloatField(null=True)),
                 ("scores", models.JSONField(default=dict)),
             ],
@@ -88,10 +86,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=200)),
                 ("profile", models.CharField(max_length=40)),
-                (
-                    "settings",
-                    models.JSONField(default=dict, help_text="Only those that were chosen."),
-                ),
+                ("settings", models.JSONField(default=dict)),
                 ("simulated", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
@@ -108,10 +103,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "digest",
-                    models.CharField(help_text="Of the other fields.", max_length=64, unique=True),
-                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
                 ("model_title", models.TextField(blank=True)),
                 ("model_digest", models.CharField(blank=True, max_length=64)),
                 ("settings", models.JSONField()),
@@ -147,7 +139,8 @@ class Migration(migrations.Migration):
                     "is_superuser",
                     models.BooleanField(
                         default=False,
-                        help_text="Designates that this user has all permissions without explicitly assigning them.",
+                        help_text="Designates that this user has all permissions without "
+                        "explicitly assigning them.",
                         verbose_name="superuser status",
                     ),
                 ),
@@ -155,7 +148,8 @@ class Migration(migrations.Migration):
                     "username",
                     models.CharField(
                         error_messages={"unique": "A user with that username already exists."},
-                        help_text="Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.",
+                        help_text="Required. 150 characters or fewer. Letters, digits and "
+                        "@/./+/-/_ only.",
                         max_length=150,
                         unique=True,
                         validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
@@ -186,7 +180,8 @@ class Migration(migrations.Migration):
                     "is_active",
                     models.BooleanField(
                         default=True,
-                        help_text="Designates whether this user should be treated as active. Unselect this instead of deleting accounts.",
+                        help_text="Designates whether this user should be treated as active. "
+                        "Unselect this instead of deleting accounts.",
                         verbose_name="active",
                     ),
                 ),
@@ -200,7 +195,8 @@ class Migration(migrations.Migration):
                     "groups",
                     models.ManyToManyField(
                         blank=True,
-                        help_text="The groups this user belongs to. A user will get all permissions granted to each of their groups.",
+                        help_text="The groups this user belongs to. A user will get all "
+                        "permissions granted to each of their groups.",
                         related_name="user_set",
                         related_query_name="user",
                         to="auth.group",
@@ -237,7 +233,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("before", models.JSONField(help_text="Null when the box was drawn.", null=True)),
+                ("before", models.JSONField(null=True)),
                 ("after", models.JSONField()),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -308,10 +304,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "name",
-                    models.CharField(help_text="May hold a relative folder path.", max_length=1000),
-                ),
+                ("name", models.CharField(max_length=1000)),
                 ("file_id", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("sha256", models.CharField(max_length=64)),
                 ("duration_s", models.FloatField(null=True)),
@@ -321,10 +314,7 @@ class Migration(migrations.Migration):
                 ("notes", models.JSONField(default=list)),
                 ("metadata", models.JSONField(default=dict)),
                 ("simulated", models.BooleanField(default=False)),
-                (
-                    "call_count",
-                    models.PositiveIntegerField(help_text="Null until first analysed.", null=True),
-                ),
+                ("call_count", models.PositiveIntegerField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "project",
@@ -348,7 +338,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("kind", models.CharField(help_text="Also the name of its queue.", max_length=40)),
+                ("kind", models.CharField(max_length=40)),
                 (
                     "state",
                     models.CharField(
@@ -363,17 +353,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("progress", models.FloatField(default=0)),
-                ("reason", models.TextField(blank=True, help_text="Why it failed.")),
-                (
-                    "attempt",
-                    models.PositiveIntegerField(default=0, help_text="Only the latest may save."),
-                ),
-                (
-                    "interruptions",
-                    models.PositiveIntegerField(
-                        default=0, help_text="Since it was last asked for."
-                    ),
-                ),
+                ("reason", models.TextField(blank=True)),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("interruptions", models.PositiveIntegerField(default=0)),
                 ("sent_at", models.DateTimeField(null=True)),
                 ("heartbeat_at", models.DateTimeField(null=True)),
                 (

@@ -20,7 +20,7 @@ class Box(NamedTuple):
 class Provenance(models.Model):
     """A model and the settings that it ran with, shared by all the proposals that they made."""
 
-    digest = models.CharField(max_length=64, unique=True, help_text="Of the other fields.")
+    digest = models.CharField(max_length=64, unique=True)  # Of the other fields.
     model_title = models.TextField(blank=True)
     model_digest = models.CharField(max_length=64, blank=True)
     settings = models.JSONField()
@@ -56,7 +56,7 @@ class Annotation(models.Model):
     version = models.PositiveIntegerField(default=1)
 
     provenance = models.ForeignKey(Provenance, models.PROTECT, null=True, related_name="+")
-    proposed_box = models.JSONField(null=True, help_text="Null while it is the present box.")
+    proposed_box = models.JSONField(null=True)  # Null while it is the present box.
     proposed_label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+")
     proposed_confidence = models.FloatField(null=True)
     scores = models.JSONField(default=dict)
@@ -87,18 +87,13 @@ class Annotation(models.Model):
     def box(self, box: Box) -> None:
         self.start_s, self.end_s, self.low_hz, self.high_hz = box
 
-    @property
-    def confidence(self) -> float | None:
-        """The model's probability for the label, as long as that is the one it proposed."""
-        return self.proposed_confidence if self.label_id == self.proposed_label_id else None
-
 
 class Edit(models.Model):
     """One change by a person: the box, channel, label and status before it and after."""
 
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    before = models.JSONField(null=True, help_text="Null when the box was drawn.")
+    before = models.JSONField(null=True)  # Null when the box was drawn.
     after = models.JSONField()
     made_at = models.DateTimeField(auto_now_add=True)
 

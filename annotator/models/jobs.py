@@ -10,14 +10,14 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    kind = models.CharField(max_length=40, help_text="Also the name of its queue.")
+    kind = models.CharField(max_length=40)  # Also the name of its queue.
     project = models.ForeignKey("Project", models.CASCADE, related_name="jobs")
     recording = models.OneToOneField("Recording", models.CASCADE, null=True, related_name="job")
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     progress = models.FloatField(default=0)
-    reason = models.TextField(blank=True, help_text="Why it failed.")
-    attempt = models.PositiveIntegerField(default=0, help_text="Only the latest may save.")
-    interruptions = models.PositiveIntegerField(default=0, help_text="Since it was last asked for.")
+    reason = models.TextField(blank=True)  # Why it failed.
+    attempt = models.PositiveIntegerField(default=0)  # Only the latest may save.
+    interruptions = models.PositiveIntegerField(default=0)  # Since it was last asked for.
     sent_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
 

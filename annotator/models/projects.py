@@ -13,7 +13,7 @@ from classifier.profiles import get_profile
 class Project(models.Model):
     name = models.CharField(max_length=200)
     profile = models.CharField(max_length=40)
-    settings = models.JSONField(default=dict, help_text="Only those that were chosen.")
+    settings = models.JSONField(default=dict)  # Only those that were chosen.
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -21,7 +21,7 @@ class Recording(models.Model):
     """Its duration and rate are true ones, never slowed down, and null if it isn't audio."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="recordings")
-    name = models.CharField(max_length=1000, help_text="May hold a relative folder path.")
+    name = models.CharField(max_length=1000)  # May hold a relative folder path.
     file_id = models.UUIDField(default=uuid.uuid4, unique=True)
     sha256 = models.CharField(max_length=64)
     duration_s = models.FloatField(null=True)
@@ -31,7 +31,7 @@ class Recording(models.Model):
     notes = models.JSONField(default=list)
     metadata = models.JSONField(default=dict)
     simulated = models.BooleanField(default=False)
-    call_count = models.PositiveIntegerField(null=True, help_text="Null until first analysed.")
+    call_count = models.PositiveIntegerField(null=True)  # Null until first analysed.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

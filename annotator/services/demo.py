@@ -20,6 +20,7 @@ def create_demo(*, user: User, profile: str) -> Project:
             soundfile.write(source, demo.samples, demo.sample_rate_hz, "PCM_16")
             add_recording(
                 project=project,
+                user=user,
                 source=source,
                 name=demo.name,
                 metadata=demo.metadata,

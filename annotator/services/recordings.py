@@ -1,7 +1,7 @@
 """Taking recordings in, opening them, and asking for their analysis."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from django.db import transaction
@@ -18,10 +18,13 @@ ANALYSIS = "analysis"
 
 TIME_EXPANSION_RANGE = (0.01, 1000)
 
+_HEADER_FIELDS = ("duration_s", "sample_rate_hz", "channels", "time_expansion")
+
 
 def add_recording(
     *,
     project: Project,
+    user: User,
     source: Path,
     name: str,
     time_expansion: float | None = None,
@@ -42,9 +45,7 @@ def add_recording(
     )
     same_content = project.recordings.filter(sha256=recording.sha256)
     if known := same_content.first():
-        if not known.path.exists():
-            storage.keep(source, known)
-        return known, False
+        return _mend(known, source, user, time_expansion), False
     storage.keep(source, recording)
     created = False
     try:
@@ -64,14 +65,14 @@ def reanalyze(
 ) -> Recording:
     """Queue a new analysis in place of any under way, first correcting the factor if given."""
     _check_time_expansion(time_expansion)
-    fault = _read_header(recording, time_expansion or recording.time_expansion)
-    if fault and time_expansion:
+    if time_expansion and (fault := _read_header(recording, time_expansion)):
         raise InputError("time_expansion", fault)
     with transaction.atomic():
         stored = lock(recording)
-        if recording.time_expansion != stored.time_expansion:
-            _rescale_boxes(recording, recording.time_expansion / stored.time_expansion, user)
-        recording.save(update_fields=["duration_s", "sample_rate_hz", "channels", "time_expansion"])
+        if time_expansion and time_expansion != stored.time_expansion:
+            _rescale_boxes(recording, time_expansion / stored.time_expansion, user)
+            recording.call_count = None
+            recording.save(update_fields=[*_HEADER_FIELDS, "call_count"])
         jobs.enqueue(stored.job)
     return Recording.objects.get(pk=recording.pk)
 
@@ -119,6 +120,18 @@ def _read_header(recording: Recording, time_expansion: float | None) -> str:
     return ""
 
 
+def _mend(known: Recording, source: Path, user: User, time_expansion: float | None) -> Recording:
+    """A second upload may bring what a recording lacks: its lost file, or the right factor."""
+    lost = not known.path.exists()
+    if lost:
+        storage.keep(source, known)
+    new_factor = time_expansion not in (None, known.time_expansion)
+    if known.job.state == Job.State.FAILED and (lost or new_factor):
+        with suppress(InputError):  # No factor helps a file that isn't audio.
+            return reanalyze(recording=known, user=user, time_expansion=time_expansion)
+    return Recording.objects.get(pk=known.pk)
+
+
 @transaction.atomic
 def _register(recording: Recording, *, fault: str) -> bool:
     """Save the recording with its job, unless the same content has arrived meanwhile."""
@@ -153,4 +166,3 @@ def _rescale_boxes(recording: Recording, speed_up: float, user: User) -> None:
             annotation.proposed_box = rescaled(Box(*annotation.proposed_box))
         annotation.measurements = {}  # The analysis measures them again.
         history.save_edit(annotation, before=before, user=user)
-    Recording.objects.filter(pk=recording.pk).update(call_count=None)
