@@ -7,6 +7,6 @@ from annotator.services import analysis, jobs, recordings
 WORK: dict[str, jobs.Work] = {recordings.ANALYSIS: analysis.analyze_recording}
 
 
-@shared_task(name=jobs.TASK_NAME, ignore_result=True)
+@shared_task(name=jobs.TASK_NAME)  # type: ignore[untyped-decorator]
 def run_job(job_id: int) -> None:
     jobs.run(job_id, WORK)

@@ -35,7 +35,7 @@ class AnnotationChange(serializers.Serializer[None]):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """Otherwise a misspelt field would confirm the box as it stands."""
         if attrs.keys() <= {"version"}:
-            editable = ", ".join(name for name in self.fields if name != "version")
+            editable = ", ".join(name for name in self.get_fields() if name != "version")
             raise ParseError(f"There is nothing to change. Give one or more of: {editable}.")
         return attrs
 

@@ -1,12 +1,13 @@
 """The one shape of every error: `detail` for people, and `fields` where fields are at fault."""
 
 import errno
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import ObjectDoesNotExist, SuspiciousOperation
 from django.http import Http404
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
 from annotator.errors import ConflictError, InputError
@@ -15,8 +16,9 @@ from classifier.errors import CallboxError
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     match error:
-        case ValidationError(detail=dict(fields)):
-            detail = " ".join(f"{name}: {fault}" for name in fields for fault in fields[name])
+        case ValidationError():
+            fields = cast(dict[str, list[str]], as_serializer_error(error))
+            detail = " ".join(f"{name}: {faults[0]}" for name, faults in fields.items())
             return Response({"detail": detail, "fields": fields}, status=400)
         case InputError(field=field):
             return Response({"detail": str(error), "fields": {field: [str(error)]}}, status=400)

@@ -7,7 +7,7 @@ from django.db.models import Case, F, QuerySet, When
 
 from annotator.models import Annotation
 
-_COLUMNS = {
+_COLUMNS: dict[str, F | Case] = {
     **{name: F(name) for name in ("id", "recording", "start_s", "end_s", "low_hz", "high_hz")},
     "channel": F("channel"),
     "label": F("label__name"),
