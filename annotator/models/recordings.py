@@ -9,7 +9,7 @@ from django.db import models
 from annotator.models.jobs import Job
 from annotator.models.projects import Project
 
-_STATUS_OF_JOB: dict[str, str] = {
+STATUS_OF_JOB: dict[str, str] = {
     Job.State.QUEUED: "queued",
     Job.State.RUNNING: "analyzing",
     Job.State.DONE: "analyzed",
@@ -49,7 +49,7 @@ class Recording(models.Model):
 
     @property
     def status(self) -> str:
-        return _STATUS_OF_JOB[self.job.state]
+        return STATUS_OF_JOB[self.job.state]
 
     @property
     def reason(self) -> str:

@@ -21,8 +21,21 @@ def replace_proposals(
     that is found again keeps its id, so that a page which is open can still edit it.
     """
     recordings.lock(recording)
-    untouched = recording.annotations.filter(status=Annotation.Status.PROPOSED)
-    earlier = {(old.box, old.channel): old for old in untouched.defer("scores", "measurements")}
+    untouched = Annotation.objects.filter(recording=recording, status=Annotation.Status.PROPOSED)
+    earlier = {
+        ((old.start_s, old.end_s, old.low_hz, old.high_hz), old.channel): old
+        for old in untouched.values_list(
+            "pk",
+            "start_s",
+            "end_s",
+            "low_hz",
+            "high_hz",
+            "channel",
+            "label_id",
+            "version",
+            named=True,
+        )
+    }
     label_ids = dict(recording.project.labels.values_list("name", "pk"))
     proposals = []
     for call in sorted(calls, key=lambda call: call.start_s):
