@@ -118,7 +118,9 @@ def _records(
 
 def _split(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
     # A strict reader refuses a quote that is never closed, where a lax one swallows the rows below.
-    trimmed = (line.rstrip(" \n") + "\n" for line in lines)
+    # It would also refuse spaces after a closing quote.
+    padded_quote = re.compile(rf'(?<!")" +(?=[{header.separator}\n]|$)')
+    trimmed = (padded_quote.sub('"', line) for line in lines)
     reader = csv.reader(trimmed, delimiter=header.separator, skipinitialspace=True, strict=True)
     line = header.line + 1
     try:

@@ -2,7 +2,6 @@
 
 import errno
 import logging
-import shutil
 import signal
 import socket
 import tempfile
@@ -42,7 +41,7 @@ def run(*, port: int, data: Path | None) -> None:
     folder = choose_folder(data)
     with suppress(KeyboardInterrupt), _sole_use(folder), _listen(port) as listener:
         start_django(folder)
-        _spool_into(folder / "spool")
+        _spool_into(settings.FILE_UPLOAD_TEMP_DIR)
         _declare_queue()
         with Supervisor([ANALYSIS_QUEUE] * min(usable_cores(), MAX_WORKERS)) as workers:
             _start_web_server(listener)
@@ -76,8 +75,8 @@ def _listen(port: int) -> socket.socket:
 
 def _spool_into(folder: Path) -> None:
     """Keep uploads in transit beside the data, as the system's temporary folder may be small."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(exist_ok=True)
+    for abandoned in folder.glob("tmp*.upload*"):  # As Django names them.
+        abandoned.unlink()
     tempfile.tempdir = str(folder)
 
 

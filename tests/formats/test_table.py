@@ -1,0 +1,103 @@
+import csv
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.formats.segments_csv import read_segments
+from classifier.errors import TableError
+
+HEADER = "file,start_s,end_s\n"
+
+
+def read(content):
+    content = content.encode() if isinstance(content, str) else content
+    return [(row.file, row.start_s, row.end_s) for row in read_segments(io.BytesIO(content))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "file,start_s,end_s\na.wav,0.5,1.25",
+        "file;start_s;end_s\r\na.wav;0,5;1,250\r\n",
+        "sep=;\nfile;start_s;end_s\na.wav;0.5;1.25\n",
+        "file\tstart_s\tend_s\ra.wav\t0,5\t1,25\r",
+        'file,start_s,end_s\na.wav,"0,5","1,25"\n',
+        'Litter 3, "day 8\n\nFile , Start (s), END_S\n\n,,\n a.wav , 5e-1, +1.25 \n,,\n',
+        '"","end_s","note","file","start_s"\n"1",1.25,"two\nlines","a.wav",.5\n',
+        'file,start_s,end_s\n"a.wav" , "0.5" , "1.25" \n',
+        "file,start_s,end_s,note\na.wav,0.5,1.25\nfile,start_s,end_s,note\n",
+        "file   start_s  end_s\na.wav  0.5      1.25\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text):
+    assert read(text) == [("a.wav", 0.5, 1.25)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_keep_their_letters(encoding):
+    name = "Mäuse für Müller.wav"
+    assert read(f"{HEADER}{name},1,2\n".encode(encoding)) == [(name, 1, 2)]
+
+
+@pytest.mark.parametrize("cells", ["1.234,5;1 235,5", "1,234.5;1'235.5"])
+def test_thousands_separators_are_understood_where_they_are_clear(cells):
+    assert read(f"file;start_s;end_s\na.wav;{cells}\n") == [("a.wav", 1234.5, 1235.5)]
+
+
+@pytest.mark.parametrize("text", ["file;start_s;end_s\na;1,125;2,250", f"{HEADER}a,1.125,2.250"])
+def test_three_decimals_are_not_taken_for_thousands(text):
+    assert read(text) == [("a", 1.125, 2.25)]
+
+
+def test_a_header_alone_is_an_empty_table():
+    assert read(HEADER) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "needs a header with file, start_s, end_s"),
+        ("file,start_ms,end_s\na,1,2", "No column is named start_s"),
+        ("file,start_s,end_s,Start_s\n", "Line 1: there are two columns named start_s"),
+        (f"Title\n\n{HEADER}\na,1,soon", "Line 5: end_s is 'soon'"),
+        (f"{HEADER}a,nan,1", "Line 2: start_s is 'nan'"),
+        (f"{HEADER}a,1,1e999", "Line 2: end_s is '1e999'"),
+        (f"{HEADER}a,1", "Line 2: end_s is empty"),
+        (f"{HEADER}a,2,1", "Line 2: end_s .* is not after"),
+        (f"{HEADER}a,0,5,1,25", "Line 2 has more cells"),
+        (f'{HEADER}a,0.5,"1,250"', "Line 2: end_s is '1,250', which could mean 1.25 or 1250"),
+        ("file;start_s;end_s\na;0,5;1.250", "Line 2: end_s is '1.250', which could mean"),
+        ('file,start_s,end_s,note\na,1,2,"open\nb,3,4,x\n', "Line 2 .* quotes"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(text, message):
+    with pytest.raises(TableError, match=message):
+        read(text)
+
+
+@given(
+    rows=st.lists(
+        st.tuples(st.from_regex(r'[a-z][a-z0-9 ,;"]{0,9}\.wav', fullmatch=True), st.floats(0, 1e5))
+    ),
+    style=st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", "."), ("|", ".")]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_whatever_a_spreadsheet_writes_is_read_back(rows, style, newline, encoding):
+    separator, mark = style
+    expected = [(name, start, start + 0.5) for name, start in rows]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=newline)
+    writer.writerow(["file", "start_s", "end_s"])
+    for name, *times in expected:
+        writer.writerow([name, *(str(time).replace(".", mark) for time in times)])
+    assert read(text.getvalue().encode(encoding)) == expected
+
+
+@given(st.binary() | st.text('a01.,;-e" \t\r\n\0').map(lambda text: HEADER + text))
+def test_anything_else_gives_sound_segments_or_a_message(content):
+    with suppress(TableError):
+        assert all(name and start < end for name, start, end in read(content))
