@@ -22,13 +22,13 @@ def _connect() -> sqlite3.Connection:
     return connection
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Engine:
         # A folder's name may hold characters that mean something else in a URL.
         return create_engine("sqlite://", creator=_connect, poolclass=QueuePool, max_overflow=-1)
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.1
 

@@ -56,6 +56,7 @@ class Analyzer:
             audio, model=self.model, settings=self.settings, progress=progress
         )
         outcome.rows = [call_row(outcome.name, call) for call in analysis.calls]
+        outcome.notes += analysis.notes
 
     def _describe(self, audio: Audio, outcome: Outcome, rows: Sequence[SegmentRow]) -> None:
         inside: dict[SegmentRow, Segment] = {}

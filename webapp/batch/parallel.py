@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -49,7 +48,7 @@ def in_parallel(
     cores = usable_cores()
     pool = ThreadPoolExecutor(cores)
     try:
-        yield _in_order(map(partial(pool.submit, run), items), ahead=cores * _AHEAD_PER_CORE)
+        yield _in_order((pool.submit(run, item) for item in items), ahead=cores * _AHEAD_PER_CORE)
     finally:
         stopped = True
         pool.shutdown(cancel_futures=True)

@@ -11,8 +11,11 @@ def main(queue: str) -> None:
     _end_with_launcher()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every page and endpoint.
 
+    from classifier.profiles import PROFILE_MODULES, get_profile
     from webapp.celery import app
 
+    for name in PROFILE_MODULES:  # Imported now, so that the first upload doesn't wait for it.
+        get_profile(name)
     app.WorkController(
         pool_cls="solo",
         concurrency=1,
