@@ -22,13 +22,14 @@ class Recording(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="recordings")
     name = models.CharField(max_length=1000)  # May hold a relative folder path.
+    uploaded_as = models.CharField(max_length=1000)  # Differs if the name was taken.
     file_id = models.UUIDField(default=uuid.uuid4, unique=True)
     sha256 = models.CharField(max_length=64)
     duration_s = models.FloatField(null=True)
     sample_rate_hz = models.FloatField(null=True)
     channels = models.PositiveSmallIntegerField(null=True)
     time_expansion = models.FloatField(default=1)
-    notes = models.JSONField(default=list)
+    audio_notes = models.JSONField(default=list)
     metadata = models.JSONField(default=dict)
     simulated = models.BooleanField(default=False)
     call_count = models.PositiveIntegerField(null=True)  # Null until first analysed.
@@ -58,6 +59,12 @@ class Recording(models.Model):
     @property
     def progress(self) -> float:
         return self.job.progress
+
+    @property
+    def notes(self) -> list[str]:
+        """What the recording's owner should hear of."""
+        renamed = f"This was uploaded as {self.uploaded_as}, the name of another recording."
+        return ([renamed] if self.name != self.uploaded_as else []) + list(self.audio_notes)
 
     @property
     def path(self) -> Path:

@@ -19,6 +19,8 @@ def analyze_recording(attempt: Attempt) -> None:
         segments = [Segment(*annotation.box, annotation.channel) for annotation in unmeasured]
         measured = profile.describe(audio, segments, model=model, settings=settings)
     with attempt.saving():
+        recording.audio_notes = [*audio.notes, *analysis.notes]
+        recording.save(update_fields=["audio_notes"])
         provenance = provenance_of(project)
         replace_proposals(recording=recording, calls=analysis.calls, provenance=provenance)
         for annotation, call in zip(unmeasured, measured, strict=True):

@@ -40,7 +40,7 @@ def add_recording(
     _check_time_expansion(time_expansion)
     recording = Recording(
         project=project,
-        name=names.tidy(name),
+        uploaded_as=names.tidy(name),
         sha256=storage.content_hash(source),
         metadata=dict(metadata or {}),
         simulated=simulated,
@@ -122,7 +122,7 @@ def _read_header(recording: Recording, time_expansion: float | None) -> str:
             recording.sample_rate_hz = audio.sample_rate_hz
             recording.channels = audio.channels
             recording.time_expansion = audio.time_expansion
-            recording.notes = list(audio.notes)
+            recording.audio_notes = list(audio.notes)
     except AudioError as error:
         return str(error)
     return ""
@@ -146,9 +146,7 @@ def _register(recording: Recording, *, fault: str) -> bool:
     project = Project.objects.select_for_update().get(pk=recording.project_id)
     if project.recordings.filter(sha256=recording.sha256).exists():
         return False
-    given, recording.name = recording.name, names.unused(project, recording.name)
-    if recording.name != given:
-        recording.notes.append(f"This was uploaded as {given}, the name of another recording.")
+    recording.name = names.unused(project, recording.uploaded_as)
     recording.save()
     job = Job(kind=ANALYSIS, project=project, recording=recording)
     if fault:

@@ -30,6 +30,15 @@ def test_a_file_without_audio_becomes_a_failed_recording(ada, content):
     assert ada.draw(failed["id"], start_s=0, end_s=0.1).status_code == 400
 
 
+def test_a_note_from_the_analysis_lasts_as_long_as_it_is_true(ada):
+    recording = ada.analysed(sweeps(header_rate_hz=192_000))
+    [note] = ada.get(f"recordings/{recording}/")["notes"]
+    assert "96 kHz" in note
+    ada.ask("patch", f"projects/{ada.project}/", settings={"high_hz": 90_000})
+    ada.rerun(recording)
+    assert ada.get(f"recordings/{recording}/")["notes"] == []
+
+
 def test_the_same_content_again_makes_no_duplicate(ada, recording, settings):
     again = ada.upload(sweeps(), "copy.wav")
     assert (again.status_code, again.json()["id"]) == (200, recording)
