@@ -2,6 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from classifier.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contour:
+    """A call's loudest frequency and its level, in each frame where the call shows."""
+
+    time_s: Floats
+    frequency_hz: Floats
+    amplitude_db: Floats
+
 
 @dataclass(frozen=True, slots=True)
 class Segment:
@@ -29,6 +40,7 @@ class Call:
     """The likeliest labels with their probabilities, best first."""
     measurements: dict[str, float | None] = field(default_factory=dict)
     """None where the call defeats a measurement."""
+    contour: Contour | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +48,5 @@ class Analysis:
     """The outcome for one recording. No calls is a result like any other."""
 
     calls: list[Call]
+    notes: tuple[str, ...] = ()
+    """What the recording's owner should know about how it was analysed."""

@@ -105,7 +105,9 @@ def open_audio(
         except OSError as error:
             raise AudioError(f"The file can't be opened: {error.strerror}.") from error
         except soundfile.LibsndfileError as error:
-            raise AudioError(f"This isn't audio that Callbox reads: {error.error_string}") from error
+            raise AudioError(
+                f"This isn't audio that Callbox reads: {error.error_string}"
+            ) from error
         _check_limits(file, factor)
         try:
             if file.format in _INEXACT_SEEKING:

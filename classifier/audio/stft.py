@@ -14,6 +14,7 @@ SILENCE = 1e-30
 """Stands in for a power of zero wherever one is divided by or turned into decibels."""
 
 _BATCH_SAMPLES = 1 << 16  # A batch of windowed frames stays in the processor's cache.
+_READ_SAMPLES = 1 << 19
 
 
 def decibels(power: Floats) -> Floats:
@@ -71,20 +72,30 @@ class Stft:
         self, audio: Audio, first: int, stop: int, *, channel: int = 1, band: slice = slice(None)
     ) -> Floats:
         """Power of frames `first` to `stop`, as (frames, bins). Outside the audio is silence."""
-        start = first * self.hop - (self.size - self.hop) // 2
-        length = (stop - first - 1) * self.hop + self.size
-        return self.power(audio.read(start, start + length, channel=channel), band=band)
+        power = np.zeros((stop - first, len(range(self.bins)[band])), np.float32)
+        lead = (self.size - self.hop) // 2
+        reach = self.size // self.hop + 1
+        last = min(stop, self.frame_count(audio.frames) + reach)
+        step = max(_READ_SAMPLES // max(self.hop, self.size), 1)
+        for at in range(max(first, -reach), last, step):
+            rows = power[at - first : min(at + step, last) - first]
+            start = at * self.hop - lead
+            length = (len(rows) - 1) * self.hop + self.size
+            self._transform(audio.read(start, start + length, channel=channel), band, rows)
+        return power
 
     def power(self, samples: Floats, *, band: slice = slice(None)) -> Floats:
         """Power of each whole window in `samples`, the first starting at its first sample."""
-        width = len(range(self.bins)[band])
-        if len(samples) < self.size:
-            return np.empty((0, width), np.float32)
+        count = max((len(samples) - self.size) // self.hop + 1, 0)
+        power = np.empty((count, len(range(self.bins)[band])), np.float32)
+        if count:
+            self._transform(samples, band, power)
+        return power
+
+    def _transform(self, samples: Floats, band: slice, power: Floats) -> None:
         frames = sliding_window_view(samples, self.size)[:: self.hop]
-        power = np.empty((len(frames), width), np.float32)
         batch = max(_BATCH_SAMPLES // self.size, 1)
         for at in range(0, len(frames), batch):
             spectra = scipy.fft.rfft(frames[at : at + batch] * self.window, overwrite_x=True)
             rows = power[at : at + batch]
             np.square(np.abs(spectra[:, band], out=rows), out=rows)
-        return power

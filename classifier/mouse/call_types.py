@@ -11,7 +11,9 @@ CALL_TYPES = (
     LabelSpec("chevron", "Rises by 12.5 kHz or more, then falls by at least 6.25 kHz"),
     LabelSpec("short", "Lasts under 5 ms"),
     LabelSpec("composite", "Two independent components at the same time"),
-    LabelSpec("frequency_steps", "Jumps in frequency with no gap, typically in three parts or more"),
+    LabelSpec(
+        "frequency_steps", "Jumps in frequency with no gap, typically in three parts or more"
+    ),
     LabelSpec("flat", "Steady pitch, with start and end within 3 kHz"),
 )
 TYPE_NAMES = tuple(label.name for label in CALL_TYPES)

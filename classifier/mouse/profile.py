@@ -1,0 +1,63 @@
+"""The mouse profile."""
+
+from collections.abc import Iterator, Sequence
+
+from classifier.audio.reader import Audio
+from classifier.calls import Analysis, Call, Segment
+from classifier.learning.model_file import Model
+from classifier.mouse.call_types import CALL_TYPES
+from classifier.mouse.detection import detect
+from classifier.mouse.labelling import label_calls
+from classifier.mouse.measurements import MEASUREMENT_NAMES
+from classifier.mouse.settings import MouseSettings
+from classifier.mouse.shipped import STARTER_FILE, shipped_model
+from classifier.mouse.sighting import sight
+from classifier.mouse.stretch import WINDOW_S
+from classifier.profile import DemoRecording, Profile, Progress, ignore_progress
+
+
+class MouseProfile(Profile[MouseSettings]):
+    name = "mouse"
+    title = "Mouse ultrasonic calls"
+    labels = CALL_TYPES
+    measurement_names = MEASUREMENT_NAMES
+    window_s = WINDOW_S
+    settings_type = MouseSettings
+
+    def starter_model(self) -> Model:
+        return shipped_model(STARTER_FILE)
+
+    def analyze(
+        self,
+        audio: Audio,
+        *,
+        model: Model | None,
+        settings: MouseSettings,
+        progress: Progress = ignore_progress,
+    ) -> Analysis:
+        sightings = detect(audio, settings, progress=progress)
+        calls = list(label_calls(sightings, model or self.starter_model()))
+        nyquist_hz = audio.sample_rate_hz / 2
+        clamped = f"The recording reaches only {nyquist_hz / 1000:g} kHz; calls above are missed."
+        return Analysis(calls, (clamped,) if nyquist_hz < settings.high_hz else ())
+
+    def describe(
+        self,
+        audio: Audio,
+        segments: Sequence[Segment],
+        *,
+        model: Model | None,
+        settings: MouseSettings,
+    ) -> list[Call]:
+        order = sorted(range(len(segments)), key=lambda index: segments[index].start_s)
+        sightings = sight(audio, [segments[index] for index in order], settings)
+        calls = dict(zip(order, label_calls(sightings, model or self.starter_model()), strict=True))
+        return [calls[index] for index in range(len(segments))]
+
+    def demo_recordings(self) -> Iterator[DemoRecording]:
+        from classifier.mouse.demo import demo_recordings
+
+        return demo_recordings()
+
+
+PROFILE = MouseProfile()

@@ -1,0 +1,1 @@
+"""Training the shipped detector and starter model, on simulated recordings alone."""

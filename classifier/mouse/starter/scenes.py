@@ -1,0 +1,27 @@
+"""The simulated recordings that the shipped models learn from."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from classifier.mouse.simulator.chance import happens
+from classifier.mouse.simulator.rig import SAMPLE_RATE_HZ, Rig
+from classifier.mouse.simulator.scene import Scene, simulate
+
+SCENE_FRAMES = 4096
+SCENE_S = SCENE_FRAMES * 256 / SAMPLE_RATE_HZ
+
+
+def training_scene(rng: Generator, rig: Rig) -> Scene:
+    """A recording on this rig. Some are cut down to their calls, as triggered recorders do."""
+    scene = simulate(rng, duration_s=SCENE_S, rig=rig)
+    if not happens(rng, 0.12):
+        return scene
+    gain = np.full_like(scene.samples, 0 if happens(rng, 0.7) else rng.uniform(0.1, 0.7))
+    pad_s = 0 if happens(rng, 0.5) else rng.uniform(0, 0.03)
+    spans = [(call.start_s - pad_s, call.end_s + pad_s) for call in scene.calls]
+    spans += [(at, at + rng.exponential(0.1)) for at in rng.uniform(0, SCENE_S, 4)]
+    for start_s, end_s in spans:
+        gain[max(int(start_s * SAMPLE_RATE_HZ), 0) : int(end_s * SAMPLE_RATE_HZ)] = 1
+    return replace(scene, samples=scene.samples * gain)
