@@ -1,7 +1,8 @@
 """What people do to boxes: draw, change, confirm and reject them."""
 
 import math
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -102,21 +103,34 @@ def reject_annotation(*, annotation: Annotation, user: User) -> Annotation:
     return update_annotation(annotation=annotation, user=user, status=Annotation.Status.REJECTED)
 
 
-def _move(annotation: Annotation, recording: Recording, edges: dict[str, float]) -> None:
+def measure_missing(recording: Recording) -> None:
+    """Measure the boxes that were rescaled, or drawn while the audio couldn't be read."""
+    unmeasured = recording.annotations.filter(
+        measurements={}, recording__time_expansion=recording.time_expansion
+    )
+    for annotation in unmeasured:
+        unchanged = Annotation.objects.filter(pk=annotation.pk, version=annotation.version)
+        unchanged.update(measurements=_measurements(annotation, recording))
+
+
+def _move(annotation: Annotation, recording: Recording, edges: dict[str, Any]) -> None:
     present = Segment(*annotation.box, annotation.channel)
-    channel = int(edges.get("channel", annotation.channel))
-    box = annotation.box._replace(**{name: edges[name] for name in Box._fields if name in edges})
-    if Segment(*box, channel) == present:
+    wanted = replace(present, **edges)
+    if wanted == present:
         return
-    segment = _checked(Segment(*box, channel), recording)
     if annotation.source == Annotation.Source.MODEL:
         annotation.proposed_box = annotation.proposed_box or annotation.box
-    annotation.box = Box(segment.start_s, segment.end_s, box.low_hz, segment.high_hz or box.high_hz)
-    annotation.channel = channel
+    for name, value in asdict(_checked(wanted, recording)).items():
+        setattr(annotation, name, value)
+    annotation.measurements = _measurements(annotation, recording)
+
+
+def _measurements(annotation: Annotation, recording: Recording) -> dict[str, float | None]:
+    """Empty for a box that can't be measured, which is a person's work all the same."""
     try:
-        annotation.measurements = _describe(recording, segment).measurements
+        return _describe(recording, Segment(*annotation.box, annotation.channel)).measurements
     except AudioError:
-        annotation.measurements = {}
+        return {}
 
 
 def _describe(recording: Recording, segment: Segment) -> Call:
@@ -138,16 +152,12 @@ def _completed(segment: Segment, call: Call, recording: Recording) -> Box:
 
 def _checked(segment: Segment, recording: Recording) -> Segment:
     """The segment, if it lies within the recording."""
-    duration_s, rate_hz, channels = (
-        recording.duration_s,
-        recording.sample_rate_hz,
-        recording.channels,
-    )
-    if duration_s is None or rate_hz is None or channels is None:
+    duration_s, channels = recording.duration_s, recording.channels
+    if duration_s is None or recording.sample_rate_hz is None or channels is None:
         raise AudioError("This recording can't be read, so it can't have boxes.")
     if segment.channel is not None and not 1 <= segment.channel <= channels:
         raise InputError("channel", f"The channel must be from 1 to {channels}.")
-    nyquist_hz = rate_hz / 2
+    nyquist_hz = recording.sample_rate_hz / 2
     high_hz = nyquist_hz if segment.high_hz is None else segment.high_hz
     _check_span(("start_s", segment.start_s), ("end_s", segment.end_s), duration_s, ROUNDING_S)
     _check_span(("low_hz", segment.low_hz or 0), ("high_hz", high_hz), nyquist_hz, ROUNDING_HZ)

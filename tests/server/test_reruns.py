@@ -5,7 +5,7 @@ import pytest
 from annotator.models import Annotation, Job
 from annotator.services import jobs
 from annotator.services.analysis import analyze_recording
-from tests.support.lab import work
+from tests.support.lab import sweeps, work
 
 WHOLE = {"start_s": 0, "end_s": 1, "low_hz": 0, "high_hz": 125_000, "label": "flat"}
 
@@ -79,3 +79,11 @@ def test_a_box_at_another_pitch_hides_nothing(ada, recording, calls):
     ada.draw(recording, **{**WHOLE, "high_hz": 20_000})
     ada.rerun(recording)
     assert len(ada.calls(recording)) == 4
+
+
+def test_a_box_too_long_to_measure_is_kept_and_does_not_fail_a_rerun(ada):
+    recording = ada.analysed(sweeps(seconds=31))
+    drawn = ada.draw(recording, **{**WHOLE, "end_s": 31, "high_hz": 20_000}).json()
+    ada.rerun(recording)
+    assert ada.get(f"recordings/{recording}/")["status"] == "analyzed"
+    assert (ada.calls(recording)[0], drawn["measurements"]) == (drawn, {})

@@ -17,9 +17,9 @@ CALL_STARTS_S = (0.2, 0.5, 0.8)
 CALL_S = 0.04
 
 
-def sweeps(starts_s=CALL_STARTS_S, *, seed=0, header_rate_hz=RATE_HZ):
-    """One second of faint noise as a WAV, with a sweep from 60 to 80 kHz at each start."""
-    samples = np.random.default_rng(seed).normal(0, 0.002, RATE_HZ)
+def sweeps(starts_s=CALL_STARTS_S, *, seconds=1, seed=0, header_rate_hz=RATE_HZ):
+    """Faint noise as a WAV, with a sweep from 60 to 80 kHz at each start."""
+    samples = np.random.default_rng(seed).normal(0, 0.002, seconds * RATE_HZ)
     time = np.arange(round(CALL_S * RATE_HZ)) / RATE_HZ
     sweep = np.sin(2 * np.pi * (60_000 + 10_000 * time / CALL_S) * time)
     fade = np.minimum(1, np.minimum(time, time[::-1]) / 0.002)
