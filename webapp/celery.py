@@ -10,6 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 
 app = Celery("callbox", include=["annotator.tasks"])
 app.conf.update(
+    broker_url="embedded",  # kombu warns without a host name, though this transport has no host.
     broker_transport="webapp.broker:Transport",
     task_default_queue=ANALYSIS_QUEUE,
     task_ignore_result=True,  # The job's row holds its outcome.

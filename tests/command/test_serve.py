@@ -90,6 +90,7 @@ def test_workers_do_not_outlive_a_killed_server(start_server, tmp_path):
     server = start_server()
     api = server.api("ada")
     assert analysed_calls(api, upload(api, write_sweeps(tmp_path / "pup.wav")))
+    assert "WARNING" not in server.output
     workers = workers_of(server)
     server.process.kill()
     wait_for(lambda: all(map(has_ended, workers)), timeout_s=30)

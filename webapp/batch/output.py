@@ -27,6 +27,8 @@ def replacing(target: Path, *, inputs: Iterable[Path]) -> Iterator[Path]:
             partial = Path(folder) / real.name
             yield partial
             partial.replace(real)
+    except BrokenPipeError:  # Whoever read the progress has gone; the target isn't at fault.
+        raise
     except OSError as error:
         raise CallboxError(f"{target} can't be written: {error.strerror}.") from error
 

@@ -26,8 +26,8 @@ def in_parallel(
 ) -> Iterator[Iterator[Result]]:
     """Give each item's result, in the items' order. Leaving the block stops unfinished work.
 
-    `advance` hears of each step forward, as a share of one item. Threads are enough, as analysis
-    releases the GIL, and they share one start-up and one model.
+    `advance` hears of each step forward, as a share of one item. Threads share one start-up and
+    one model, and analysis releases the GIL for most of its time.
     """
     stopped = False
 
