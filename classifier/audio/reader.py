@@ -11,6 +11,7 @@ import soundfile
 
 from classifier.arrays import Floats
 from classifier.audio import riff
+from classifier.audio.metadata import stated_time_expansion
 from classifier.errors import AudioError
 
 MAX_SAMPLE_RATE_HZ = 2_000_000
@@ -101,7 +102,7 @@ def open_audio(
             unfinished = riff.unfinished_data(path)
             source = stack.enter_context(riff.MendedWav(path, unfinished)) if unfinished else path
             file = stack.enter_context(soundfile.SoundFile(source))
-            factor = time_expansion or _stated_time_expansion(path, file.samplerate)
+            factor = time_expansion or stated_time_expansion(path, file.samplerate)
         except OSError as error:
             raise AudioError(f"The file can't be opened: {error.strerror}.") from error
         except soundfile.LibsndfileError as error:
@@ -121,10 +122,6 @@ def open_audio(
             yield audio
         except soundfile.LibsndfileError as error:
             raise AudioError(f"The audio is damaged: {error.error_string}") from error
-
-
-def _stated_time_expansion(path: Path, header_rate_hz: int) -> float:
-    return 1.0
 
 
 def _check_limits(file: soundfile.SoundFile, time_expansion: float) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 _MAX_CHUNKS = 1000
+_MAX_METADATA_BYTES = 1 << 20
 _TO_END_OF_FILE = b"\xff\xff\xff\xff"
 
 
@@ -34,6 +35,15 @@ def chunks(file: BinaryIO) -> Iterator[Chunk]:
         (size,) = struct.unpack("<I", header[4:])
         yield Chunk(header[:4], offset + 8, size)
         offset += 8 + size + size % 2
+
+
+def read_chunk(path: Path, name: bytes) -> bytes:
+    """The content of a metadata chunk; empty if there is none."""
+    with path.open("rb") as file:
+        for chunk in chunks(file):
+            if chunk.name == name:
+                return file.read(min(chunk.size, _MAX_METADATA_BYTES))
+    return b""
 
 
 def unfinished_data(path: Path) -> Chunk | None:

@@ -12,7 +12,7 @@ _CONVOLUTIONS = ((16, 5, 2), (32, 3, 2), (32, 3, 1), (64, 3, 2), (64, 3, 1), (96
 def build_trunk() -> keras.Model:
     """From a call image, 0 to 255, to 96 numbers that describe its shape."""
     image = keras.Input((TIME_STEPS, FREQUENCY_STEPS))
-    x = layers.Rescaling(1 / 255)(layers.Reshape((TIME_STEPS, FREQUENCY_STEPS, 1))(image))
+    x = layers.Reshape((TIME_STEPS, FREQUENCY_STEPS, 1))(layers.Rescaling(1 / 255)(image))
     for filters, size, stride in _CONVOLUTIONS:
         x = layers.Conv2D(filters, size, strides=stride, padding="same", use_bias=False)(x)
         x = layers.ReLU()(layers.BatchNormalization(momentum=0.9)(x))

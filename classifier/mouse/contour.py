@@ -17,37 +17,51 @@ _PART_OF_CALL = 10 ** (-32 / 10)
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """The frames in which a call shows, which may be none, as rows of (frames, bins) arrays."""
+    """The frames in which a call shows, as (frames, bins) arrays cut to its own frequencies."""
 
     contour: Contour
+    bin_hz: Floats
     power: Floats
-    """The whole analysis band."""
     cells: Flags
     """Those of the call's own sound, in all its components."""
+    ridges: Flags
+    """The middle of each component."""
     peak_bins: Ints
 
 
-def trace(stretch: Stretch, first: int, whistle: Flags, inside: Flags) -> Trace:
-    """Trace from frame `first`, in the `whistle` cells of the bins that are `inside` its box."""
+def trace(stretch: Stretch, first: int, whistle: Flags, inside: Flags) -> Trace | None:
+    """Trace from frame `first`, in the `whistle` cells of the bins that are `inside` its box.
+
+    None if nothing there stands out of the noise.
+    """
     rows = stretch.rows(first, first + len(whistle))
-    level_db, power = stretch.level_db[rows], stretch.power[rows]
+    level_db = stretch.level_db[rows]
     own = whistle & inside & (level_db > _CLEAR_OF_NOISE_DB)
     if not own.any():  # A person may box something that the detector takes for no whistle.
         own = inside & (level_db > _CLEAR_WITHOUT_MAP_DB)
-    own_power = power * own
+    used = np.flatnonzero(own.any(axis=0))
+    if not len(used):
+        return None
+    columns = slice(max(used[0] - 1, 0), used[-1] + 2)
+    power, bin_hz = stretch.power[rows, columns], stretch.bin_hz[columns]
+    own_power = power * own[:, columns]
     peak_bins = own_power.argmax(axis=1)
     peaks = own_power[np.arange(len(own_power)), peak_bins]
     shown = np.flatnonzero(peaks > peaks.max() * _PART_OF_CALL)
 
-    power, peak_bins = power[shown], peak_bins[shown]
+    power, own_power, peak_bins = power[shown], own_power[shown], peak_bins[shown]
     offset, amplitude_db = refined_peaks(power, peak_bins)
     contour = Contour(
-        time_s=(first + shown + 0.5) * stretch.stft.frame_s,
-        frequency_hz=stretch.bin_hz[peak_bins] + offset * stretch.stft.bin_hz,
+        time_s=(first + 0.5 + shown) * stretch.stft.frame_s,
+        frequency_hz=bin_hz[peak_bins] + offset * stretch.stft.bin_hz,
         amplitude_db=amplitude_db,
     )
-    cells = own_power[shown] > peaks[shown, None] * _PART_OF_FRAME
-    return Trace(contour, power, cells, peak_bins)
+    cells = own_power > peaks[shown, None] * _PART_OF_FRAME
+    rising = own_power[:, 1:] > own_power[:, :-1]
+    ridges = cells.copy()
+    ridges[:, 1:] &= rising
+    ridges[:, :-1] &= ~rising
+    return Trace(contour, bin_hz, power, cells, ridges, peak_bins)
 
 
 def refined_peaks(power: Floats, bins: Ints) -> tuple[Floats, Floats]:

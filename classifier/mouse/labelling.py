@@ -21,6 +21,7 @@ INPUTS: dict[str, Callable[[Sighting], NDArray[Any]]] = {
 
 _BATCH = 16
 _TOP_SCORES = 3
+_BOX_MARGIN_HZ = 750
 
 
 def label_calls(sightings: Iterable[Sighting], model: Model) -> Iterator[Call]:
@@ -40,11 +41,10 @@ def label_calls(sightings: Iterable[Sighting], model: Model) -> Iterator[Call]:
 
 def _box(sighting: Sighting) -> dict[str, Any]:
     """A call's fields but for the model's opinion. The box takes in all of its components."""
-    segment, stretch = sighting.segment, sighting.stretch
-    own_hz = stretch.bin_hz[sighting.trace.cells.any(axis=0)]
-    span_hz = own_hz if len(own_hz) else stretch.bin_hz
-    low_hz = max(span_hz[0] - stretch.stft.bin_hz / 2, stretch.bin_hz[0])
-    high_hz = min(span_hz[-1] + stretch.stft.bin_hz / 2, stretch.bin_hz[-1])
+    segment, stretch, trace = sighting.segment, sighting.stretch, sighting.trace
+    own_hz = trace.bin_hz[trace.ridges.any(axis=0)] if trace else stretch.bin_hz
+    low_hz = max(own_hz[0] - _BOX_MARGIN_HZ, stretch.bin_hz[0])
+    high_hz = min(own_hz[-1] + _BOX_MARGIN_HZ, stretch.bin_hz[-1])
     return {
         "start_s": segment.start_s,
         "end_s": segment.end_s,
@@ -52,5 +52,5 @@ def _box(sighting: Sighting) -> dict[str, Any]:
         "high_hz": float(high_hz) if segment.high_hz is None else segment.high_hz,
         "channel": stretch.channel,
         "measurements": measure(sighting),
-        "contour": sighting.trace.contour,
+        "contour": trace.contour if trace else None,
     }

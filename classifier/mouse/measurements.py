@@ -1,5 +1,7 @@
 """A call's numbers: the 20 Avisoft features of Premoli et al. (2021), and three more."""
 
+from statistics import median
+
 import numpy as np
 
 from classifier.arrays import Floats
@@ -38,18 +40,18 @@ def measure(sighting: Sighting) -> dict[str, float | None]:
     """All but the duration are None for a box in which nothing stands out of the noise."""
     values: dict[str, float | None] = dict.fromkeys(MEASUREMENT_NAMES)
     values["duration_ms"] = 1000 * (sighting.segment.end_s - sighting.segment.start_s)
-    trace, bin_hz = sighting.trace, sighting.stretch.bin_hz
-    time_s, hz, db = trace.contour.time_s, trace.contour.frequency_hz, trace.contour.amplitude_db
-    if not len(hz):
+    trace, stft = sighting.trace, sighting.stretch.stft
+    if trace is None:
         return values
-
+    time_s, hz, db = trace.contour.time_s, trace.contour.frequency_hz, trace.contour.amplitude_db
+    bin_hz = trace.bin_hz
     own_power = trace.power * trace.cells
     energy = own_power.sum(axis=1)
     loudest = energy.argmax()
-    quartiles_hz = _quantiles_hz(trace.power[0], bin_hz, (0.5, 0.75))
+    quartiles_hz = _quartiles_hz(own_power[0], bin_hz + stft.bin_hz / 2)
     spectrum_bin = own_power.sum(axis=0).argmax(keepdims=True)
     offset, spectrum_db = refined_peaks(trace.power.mean(axis=0, keepdims=True), spectrum_bin)
-    highest_hz = bin_hz[-1 - trace.cells[:, ::-1].argmax(axis=1)]
+    highest_hz = bin_hz[-1 - trace.ridges[:, ::-1].argmax(axis=1)]
     (mean_hz, mean_db, _), (sd_hz, sd_db, sd_highest_hz) = _mean_and_sd([hz, db, highest_hz])
     low_hz, high_hz = hz.min(), hz.max()
     measured = {
@@ -62,7 +64,7 @@ def measure(sighting: Sighting) -> dict[str, float | None]:
         "peak_amp_end_db": db[-1],
         "peak_freq_loudest_hz": hz[loudest],
         "peak_amp_loudest_db": db[loudest],
-        "peak_freq_spectrum_hz": bin_hz[spectrum_bin[0]] + offset[0] * (bin_hz[1] - bin_hz[0]),
+        "peak_freq_spectrum_hz": bin_hz[spectrum_bin[0]] + offset[0] * stft.bin_hz,
         "peak_amp_spectrum_db": spectrum_db[0],
         "peak_freq_min_hz": low_hz,
         "peak_freq_max_hz": high_hz,
@@ -78,7 +80,7 @@ def measure(sighting: Sighting) -> dict[str, float | None]:
     if len(hz) > 1:
         time_ms = 1000 * (time_s - time_s.mean())
         values["slope_hz_per_ms"] = float(time_ms @ hz / (time_ms @ time_ms))
-    values["jump_count"] = _jumps(trace, sighting.stretch.stft.frame_s)
+    values["jump_count"] = _jumps(trace, stft.frame_s)
     return values
 
 
@@ -87,12 +89,11 @@ def _mean_and_sd(series: list[Floats]) -> tuple[Floats, Floats]:
     return table.mean(axis=1), table.std(axis=1)
 
 
-def _quantiles_hz(spectrum: Floats, bin_hz: Floats, shares: tuple[float, ...]) -> Floats:
-    """The frequencies below which these shares of the power lie."""
-    below = np.cumsum(spectrum, dtype=float)
-    upper_edges_hz = bin_hz + (bin_hz[1] - bin_hz[0]) / 2
-    quantiles: Floats = np.interp(np.multiply(shares, below[-1]), below, upper_edges_hz)
-    return quantiles
+def _quartiles_hz(spectrum: Floats, upper_edges_hz: Floats) -> Floats:
+    """The frequencies below which a half and three quarters of the power lie."""
+    below = spectrum.cumsum(dtype=float)
+    quartiles: Floats = np.interp((below[-1] * 0.5, below[-1] * 0.75), below, upper_edges_hz)
+    return quartiles
 
 
 def _jumps(trace: Trace, frame_s: float) -> int:
@@ -102,13 +103,13 @@ def _jumps(trace: Trace, frame_s: float) -> int:
         return 0
     frame = trace.contour.time_s / frame_s
     # A running median of five takes out the odd frame in which the wrong peak won.
-    near = np.clip(np.arange(len(hz))[:, None] + np.arange(-2, 3), 0, len(hz) - 1)
+    near = (np.arange(len(hz))[:, None] + np.arange(-2, 3)).clip(0, len(hz) - 1)
     middle = near[np.arange(len(hz)), np.argsort(hz[near], axis=1)[:, 2]]
     change, elapsed = np.diff(hz[middle]), np.diff(frame)
     count = 0
-    for at in np.flatnonzero(np.abs(change) > _JUMP_HZ):
+    for at in np.flatnonzero(np.abs(change) > _JUMP_HZ).tolist():
         around = slice(max(at - 3, 0), at + 4)
-        sweep = np.median(change[around] / elapsed[around]) * elapsed[at]
+        sweep = median((change[around] / elapsed[around]).tolist()) * elapsed[at]
         target = trace.peak_bins[middle[at + 1]]
         earlier = trace.cells[max(at - 5, 0) : max(at - 2, 0), max(target - 3, 0) : target + 4]
         was_there = len(earlier) > 0 and earlier.any(axis=1).all()

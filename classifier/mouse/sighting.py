@@ -40,7 +40,7 @@ class Sighting:
         return self.whistles.stretch
 
     @cached_property
-    def trace(self) -> Trace:
+    def trace(self) -> Trace | None:
         stretch, segment = self.stretch, self.segment
         inside = (stretch.bin_hz >= (segment.low_hz or 0)) & (
             stretch.bin_hz <= (segment.high_hz or np.inf)

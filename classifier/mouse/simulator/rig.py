@@ -13,7 +13,7 @@ SAMPLE_RATE_HZ = 250_000
 SAMPLES_PER_MS = SAMPLE_RATE_HZ // 1000
 
 HISS_AMPLITUDE = float(np.sqrt(6 / 512))
-"""The sine that is as strong, in its cell of a 512-point Hann spectrogram, as hiss of variance 1."""
+"""The sine that is as strong as hiss of variance 1, in a cell of a 512-point spectrogram."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,7 +22,7 @@ Repertoire = Callable[[Generator], tuple[str, list[Part]]]
 
 _STFT = Stft(SAMPLE_RATE_HZ, 512, 256)
 _SHORTEST_PAUSE_MS = 14
-_LONGEST_TAIL_MS = 22
+_LONGEST_TAIL_MS = 25
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,9 @@ def simulate(
 
 
 def _pause_ms(rng: Generator, rig: Rig) -> float:
-    if rig.call_db > 25 and happens(rng, 0.08):  # Faint calls so close would be taken for one.
+    if rig.call_db > 28 and happens(rng, 0.07):  # Faint calls so close would be taken for one.
         return rng.uniform(_SHORTEST_PAUSE_MS, 30) + rig.echo_ms / 8
-    return 32 + float(rng.lognormal(np.log(rig.pause_ms - 30), 0.7))
+    return 34 + float(rng.lognormal(np.log(rig.pause_ms - 30), 0.7))
 
 
 def _visible_extent(
@@ -118,11 +118,8 @@ def _visible_extent(
     clear = direct & (level_db > 6)
     if np.maximum(level_db[direct] - 5, 0).sum() < 30 or clear.sum() < 0.3 * direct.sum():
         return None
-    in_tail = (time_ms < duration_ms + _LONGEST_TAIL_MS) & (loudness_db > loudness_db.max() - 24)
-    shows = np.flatnonzero(
-        np.where(direct, level_db > 2, in_tail & (level_db > 7) & (rig.echo_ms > 0))
-    )
-    last_ms = (
-        (shows[-1] + 1) * frame_ms if rig.echo_ms else min((shows[-1] + 1) * frame_ms, duration_ms)
-    )
+    tail_ms = min(5 + 0.6 * duration_ms, _LONGEST_TAIL_MS) if rig.echo_ms else 0
+    in_tail = (time_ms < duration_ms + tail_ms) & (loudness_db > loudness_db.max() - 28)
+    shows = np.flatnonzero(np.where(direct, level_db > 1, in_tail & (level_db > 6)))
+    last_ms = min((shows[-1] + 1) * frame_ms, duration_ms + tail_ms)
     return shows[0] * frame_ms, last_ms, float(level_db.max())

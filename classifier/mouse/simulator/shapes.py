@@ -164,7 +164,7 @@ def _harmonics(rng: Generator) -> list[Part]:
     first = rng.integers(len(main.khz) - length + 1)
     base = main.khz[first : first + length]
     side_khz = rng.uniform(9, 28)
-    families = [[0.5], [0.5, 1.5], [1.5], [2], [2], [2, 3], [2 / 3, 4 / 3], [1.5, 2]]
+    families = [[0.5], [0.5, 1.5], [1.5], [2.0], [2.0], [2.0, 3.0], [2 / 3, 4 / 3], [1.5, 2.0]]
     if happens(rng, 0.2):
         extras = [base - side_khz, base + side_khz]
     else:

@@ -53,11 +53,11 @@ def _swell(rng: Generator, steps: int) -> Floats:
         if happens(rng, probability):
             fade_ms = duration_ms * rng.uniform(0.1, 0.6)
             level -= rng.uniform(4, 20) * np.maximum(1 - elapsed_ms / fade_ms, 0)
-    if duration_ms > 40 and happens(rng, 0.3):  # The animal turns away, or the whistle falters.
+    if duration_ms > 35 and happens(rng, 0.4):  # The animal turns away, or the whistle falters.
         middle_ms = duration_ms * rng.uniform(0.2, 0.8)
         if happens(rng, 0.75):
-            width_ms = min(rng.uniform(3, 16), duration_ms / 6)
-            level -= rng.uniform(8, 22) * np.exp(-np.square((time_ms - middle_ms) / width_ms))
+            width_ms = min(rng.uniform(3, 20), duration_ms / 5)
+            level -= rng.uniform(8, 26) * np.exp(-np.square((time_ms - middle_ms) / width_ms))
         else:
             level[np.abs(time_ms - middle_ms) < rng.uniform(1, 4.5)] -= 50
     return level
@@ -66,7 +66,7 @@ def _swell(rng: Generator, steps: int) -> Floats:
 def _own_level(rng: Generator, part: Part) -> Floats:
     """A part's own flutter, and the air's loss at high frequencies, in dB."""
     flutter = rng.uniform(0, 2.5) * wander(rng, len(part.khz), step=rng.uniform(1, 6) / STEP_MS)
-    return part.gain_db + flutter - rng.uniform(0, 0.35) * np.maximum(part.khz - 80, 0)
+    return part.gain_db + flutter - rng.triangular(0, 0, 0.8) * np.maximum(part.khz - 75, 0)
 
 
 def _ramps(rng: Generator, steps: int) -> Floats:

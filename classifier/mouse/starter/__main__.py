@@ -15,8 +15,8 @@ from classifier.mouse.starter.types_data import type_examples
 
 T = TypeVar("T")
 
-_DETECTOR_SCENES, _DETECTOR_EPOCHS = 2400, 8
-_TYPE_SCENES, _TYPE_EPOCHS = 3000, 10
+_DETECTOR_SCENES, _DETECTOR_EPOCHS = 2400, 6
+_TYPE_SCENES, _TYPE_EPOCHS = 3000, 8
 
 
 @click.command()

@@ -28,19 +28,17 @@ def build_detector() -> keras.Model:
         return layers.ReLU()(layers.BatchNormalization(momentum=0.95)(x))
 
     levels = keras.Input((None, None, 1))
-    x = layers.Conv2D(16, (6, 6), strides=2, padding="same")(levels)
-    x = layers.ReLU()(layers.MaxPool2D((1, 2))(x))
-    x = convolve(x, 16, (4, 3), (2, 1))
+    x = layers.Conv2D(16, 5, strides=2, padding="same", activation="relu")(levels)
+    x = convolve(layers.MaxPool2D((1, 2))(x), 16, (3, 3), (2, 1))
     fine = layers.Add()([x, convolve(x, 16, (3, 3))])
-    coarse = convolve(layers.MaxPool2D((1, 4))(fine), 32, (5, 3))
+    coarse = convolve(layers.MaxPool2D((1, 4), padding="same")(fine), 32, (3, 3))
     x = layers.Concatenate()([keras.ops.max(y, axis=2, keepdims=True) for y in (fine, coarse)])
     x = convolve(x, 32, (3, 1))
     for _ in range(3):
         x = layers.Add()([x, convolve(x, 32, (11, 1))])
     by_frame = layers.Conv2D(CELL, 1)(x)
-    # A cell is judged by its own surroundings, and by the other components and the call around it.
-    around = layers.UpSampling2D((1, 4))(layers.Conv2D(1, (1, 3), padding="same")(coarse))
-    by_cell = layers.Conv2D(1, 1)(fine) + around + layers.Conv2D(1, 1)(x)
+    # A cell is judged by its own surroundings, and by what else the call holds at that moment.
+    by_cell = layers.Conv2D(1, 1)(fine)[..., 0] + layers.Conv2D(1, 1)(x)[..., 0]
     return keras.Model(levels, [by_frame, by_cell])
 
 
@@ -73,8 +71,6 @@ def _batches(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[
             first = CELL * rng.integers((SCENE_FRAMES - _CROP_FRAMES) // CELL + 1)
             frames = slice(first, first + _CROP_FRAMES)
             cells = slice(frames.start // CELL, frames.stop // CELL)
-            crops.append(
-                (levels[frames], in_call[frames].reshape(-1, 1, CELL), crossed[cells, :, None])
-            )
+            crops.append((levels[frames], in_call[frames].reshape(-1, 1, CELL), crossed[cells]))
         level, by_frame, by_cell = (np.array(part, np.float32) for part in zip(*crops, strict=True))
         yield network_input(level / STEPS_PER_DB), (by_frame, by_cell)
