@@ -1,10 +1,11 @@
 """Finding calls in a recording of any length, a block at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from classifier.arrays import Flags, Floats, Ints
+from classifier.arrays import Floats, Ints
 from classifier.audio.reader import Audio
 from classifier.audio.stft import decibels
 from classifier.calls import Segment
@@ -14,30 +15,48 @@ from classifier.mouse.stretch import Stretch, frame_grid
 from classifier.mouse.whistles import Whistles
 from classifier.profile import Progress, ignore_progress
 
-Detector = Callable[[Whistles, MouseSettings], tuple[Floats, float, float]]
-"""Gives a score for each frame, the score that keeps a call going, and that which it must reach."""
+_LONGEST_FADE_MS = 30
 
 
-def _learned(whistles: Whistles, settings: MouseSettings) -> tuple[Floats, float, float]:
+@dataclass(frozen=True)
+class Evidence:
+    """A detector's verdict on each frame of a stretch."""
+
+    score: Floats
+    """Positive within a call."""
+    needed: float = 0
+    """What a call's score must pass somewhere."""
+    fade: float = 0
+    """A gap in which the score sums to no less than minus this is a fade within one call."""
+
+
+def _learned(whistles: Whistles, settings: MouseSettings) -> Evidence:
     doubt = 0.5 - settings.sensitivity
-    return whistles.log_odds, 3 * doubt, 1.5 + 8 * doubt
+    return Evidence(whistles.log_odds - 3 * doubt, needed=2.5 + 5 * doubt, fade=40)
 
 
-def _level_threshold(whistles: Whistles, settings: MouseSettings) -> tuple[Floats, float, float]:
+def _level_threshold(whistles: Whistles, settings: MouseSettings) -> Evidence:
     stretch = whistles.stretch
     peak_db = decibels(stretch.peak_power[stretch.rows(stretch.first, stretch.stop)])
-    return peak_db, settings.threshold_db, settings.threshold_db
+    return Evidence(peak_db - settings.threshold_db)
 
 
-DETECTORS: dict[str, Detector] = {"learned": _learned, "premoli2021": _level_threshold}
+DETECTORS: dict[str, Callable[[Whistles, MouseSettings], Evidence]] = {
+    "learned": _learned,
+    "premoli2021": _level_threshold,
+}
 
 
-def runs(active: Flags, *, hold: float) -> Ints:
-    """The (first, stop) of each run of active frames, bridging gaps shorter than `hold` frames."""
-    edges = np.flatnonzero(np.diff(active, prepend=False, append=False)).reshape(-1, 2)
+def runs(evidence: Evidence, *, hold: float, longest_fade: float = 0) -> Ints:
+    """The (first, stop) of each run of positive frames, bridging fades and gaps under `hold`."""
+    score = evidence.score
+    edges = np.flatnonzero(np.diff(score > 0, prepend=False, append=False)).reshape(-1, 2)
     if not len(edges):
         return edges
-    apart = edges[1:, 0] - edges[:-1, 1] >= hold
+    ends, starts = edges[:-1, 1], edges[1:, 0]
+    total = np.cumsum(score, dtype=float)
+    faded = (starts - ends < longest_fade) & (total[ends - 1] - total[starts - 1] < evidence.fade)
+    apart = (starts - ends >= hold) & ~faded
     return np.column_stack([edges[np.append(True, apart), 0], edges[np.append(apart, True), 1]])
 
 
@@ -47,8 +66,10 @@ def detect(
     """Each call, in order of time. One that several microphones hear is found once."""
     stft, _ = frame_grid(audio, settings)
     total = stft.frame_count(audio.frames)
-    frames_per_ms = 1e-3 / stft.frame_s
-    hold = settings.hold_ms * frames_per_ms
+    hold, longest_fade, shortest = (
+        ms / 1000 / stft.frame_s
+        for ms in (settings.hold_ms, _LONGEST_FADE_MS, settings.min_duration_ms)
+    )
     start = 0
     while start < total:
         end = min(start + block_frames(audio), total)
@@ -56,19 +77,25 @@ def detect(
             Whistles(Stretch(audio, settings, start, end, channel=channel))
             for channel in range(1, audio.channels + 1)
         ]
-        scores, going, needed = zip(
-            *(DETECTORS[settings.detector](view, settings) for view in views), strict=True
-        )
-        origin = views[0].stretch.first
-        score = np.max(scores, axis=0)[start - origin : end - origin]
-        found = (start + runs(score > going[0], hold=hold)).tolist()
+        evidence = _on_any_channel(views, settings, start, end)
+        found = (start + runs(evidence, hold=hold, longest_fade=longest_fade)).tolist()
         # A call that may go on in the next block starts that block instead.
-        if found and end < total and end - found[-1][1] <= hold and found[-1][0] > start:
+        may_go_on = found and end < total and end - found[-1][1] <= max(hold, longest_fade)
+        if may_go_on and found[-1][0] > start:
             end = found.pop()[0]
         for first, stop in found:
-            long_enough = stop - first >= settings.min_duration_ms * frames_per_ms
-            if long_enough and score[first - start : stop - start].max() > needed[0]:
+            best = evidence.score[first - start : stop - start].max()
+            if stop - first >= shortest and best > evidence.needed:
                 segment = Segment(first * stft.frame_s, min(stop * stft.frame_s, audio.duration_s))
                 yield clearest([Sighting(audio, segment, view, first, stop) for view in views])
         start = end
         progress(start / total)
+
+
+def _on_any_channel(
+    views: Sequence[Whistles], settings: MouseSettings, start: int, end: int
+) -> Evidence:
+    verdicts = [DETECTORS[settings.detector](view, settings) for view in views]
+    score = np.max([verdict.score for verdict in verdicts], axis=0)
+    first = views[0].stretch.first
+    return replace(verdicts[0], score=score[start - first : end - first])

@@ -33,6 +33,7 @@ PAPER_FEATURES = (
 MEASUREMENT_NAMES = (*PAPER_FEATURES, "bandwidth_hz", "slope_hz_per_ms", "jump_count")
 
 _JUMP_HZ = 6250
+_LONGEST_JUMP_FRAMES = 10
 _HANN_BANDWIDTH_BINS = 1.5
 
 
@@ -108,11 +109,14 @@ def _jumps(trace: Trace, frame_s: float) -> int:
     change, elapsed = np.diff(hz[middle]), np.diff(frame)
     count = 0
     for at in np.flatnonzero(np.abs(change) > _JUMP_HZ).tolist():
+        if not 1 <= at < len(change) - 1 or elapsed[at] > _LONGEST_JUMP_FRAMES:
+            continue
         around = slice(max(at - 3, 0), at + 4)
         sweep = median((change[around] / elapsed[around]).tolist()) * elapsed[at]
-        target = trace.peak_bins[middle[at + 1]]
+        source, target = trace.peak_bins[middle[at : at + 2]].tolist()
         earlier = trace.cells[max(at - 5, 0) : max(at - 2, 0), max(target - 3, 0) : target + 4]
         was_there = len(earlier) > 0 and earlier.any(axis=1).all()
-        stays = 1 <= at < len(change) - 1
-        count += bool(abs(change[at] - sweep) > _JUMP_HZ and stays and not was_there)
+        between = trace.cells[around, min(source, target) + 3 : max(source, target) - 2]
+        glided = between.any(axis=0).sum() > 0.7 * between.shape[1]
+        count += bool(abs(change[at] - sweep) > _JUMP_HZ and not was_there and not glided)
     return count

@@ -15,7 +15,7 @@ _PIECE_FRAMES = 2048
 def network_input(level_db: Floats) -> Floats:
     """Levels of (..., frames, bins) as the detector takes them, in whole cells."""
     *leading, bins = level_db.shape
-    scaled = np.zeros((*leading, bins + -bins % (4 * CELL), 1), np.float32)
+    scaled = np.zeros((*leading, bins + -bins % CELL, 1), np.float32)
     np.multiply(level_db, np.float32(1 / 20), out=scaled[..., :bins, 0])
     return scaled
 
@@ -33,7 +33,7 @@ class Whistles:
             level_db = stretch.level_db[stretch.rows(first - CONTEXT_FRAMES, stop + CONTEXT_FRAMES)]
             by_frame, by_cell = graph.run(network_input(level_db[None]))
             odds.append(by_frame[0, own].ravel())
-            maps.append(by_cell[0, own].reshape(len(by_cell[0, own]), -1))
+            maps.append(by_cell[0, own])
         self.log_odds: Floats = np.concatenate(odds)
         """That each frame from `stretch.first` is in a call."""
         self._map = np.concatenate(maps)

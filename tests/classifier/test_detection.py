@@ -155,8 +155,8 @@ def test_the_settings_choose_the_band_the_shortest_call_and_the_hold_time():
 
 def test_more_sensitivity_finds_fainter_calls():
     samples = hiss(4)
-    for at, amplitude in enumerate(np.geomspace(0.0001, 0.0006, 19), start=1):
-        add_whistle(samples, at / 5, 15, [60, 70], amplitude=amplitude)
+    for at, amplitude in enumerate(np.geomspace(0.00015, 0.0004, 39), start=1):
+        add_whistle(samples, at / 10, 15, [60, 70], amplitude=amplitude)
     low, usual, high = (len(calls_in(samples, sensitivity=value)) for value in (0, 0.5, 1))
     assert low < usual < high
 

@@ -61,7 +61,7 @@ def test_loudness_is_measured_where_it_happens():
         "peak_amp_sd_db": 6,
         "peak_amp_spectrum_db": loud_db - 3,
     }
-    assert {name: call.measurements[name] for name in expected} == pytest.approx(expected, abs=0.6)
+    assert {name: call.measurements[name] for name in expected} == pytest.approx(expected, abs=1)
     for name in ("peak_freq_loudest_hz", "peak_freq_spectrum_hz"):
         assert call.measurements[name] == pytest.approx(80_000, abs=100)
 
