@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from annotator.models import Recording
 from annotator.services import access, media
 from classifier.audio import tiles
-from classifier.audio.playback import MAX_CLIP_S
+from classifier.audio.playback import MAX_CLIP_S, MAX_SOURCE_SAMPLES
 from classifier.calls import Segment
 
 _TILE_CACHING = "private, max-age=86400"
@@ -57,6 +57,7 @@ def grid(request: Request, pk: int) -> Response:
                 "noise_grey": tiles.NOISE_GREY,
                 "db_per_grey": tiles.DB_PER_GREY,
                 "max_clip_s": MAX_CLIP_S,
+                "max_source_s": MAX_SOURCE_SAMPLES / stft.sample_rate_hz,
                 "revision": f"{recording.sha256[:16]}-{stft.size}-{stft.hop}",
             }
         )

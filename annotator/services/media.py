@@ -9,7 +9,6 @@ from classifier.audio.playback import audible_clip
 from classifier.audio.reader import Audio
 from classifier.audio.tiles import FIRST_STORED_LEVEL, Spectrogram
 from classifier.calls import Segment
-from classifier.profiles import get_profile
 
 MAX_SAMPLES_PER_REQUEST = 1 << 28
 """A request builds the missing pyramid of a recording up to this long; a longer one needs a job."""
@@ -43,5 +42,5 @@ def clip(recording: Recording, segment: Segment, *, slowdown: float) -> bytes:
 
 
 def _spectrogram(recording: Recording, audio: Audio, channel: int) -> Spectrogram:
-    window_s = get_profile(recording.project.profile).window_s
+    window_s = recording.project.analyzer.window_s
     return Spectrogram(audio, window_s=window_s, cache=recording.cache_folder, channel=channel)

@@ -1,22 +1,24 @@
 """The list of projects, and one project's recordings and settings."""
 
+from typing import cast
+
 import msgspec
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from annotator.models import User
 from annotator.services import access, demo
 from classifier.profiles import PROFILE_MODULES, get_profile
 
 
 @require_safe
 def project_list(request: HttpRequest) -> HttpResponse:
-    profiles = {name: get_profile(name) for name in PROFILE_MODULES}
     projects = access.projects_of(request.user).annotate(recording_count=Count("recordings"))
     context = {
-        "projects": [(each, profiles[each.profile].title) for each in projects.order_by("-pk")],
-        "profiles": {name: profile.title for name, profile in profiles.items()},
+        "projects": projects.order_by("-pk"),
+        "profiles": {name: get_profile(name).title for name in PROFILE_MODULES},
     }
     return render(request, "projects.html", context)
 
@@ -26,24 +28,21 @@ def create_demo(request: HttpRequest) -> HttpResponse:
     profile = request.POST.get("profile", "")
     if profile not in PROFILE_MODULES:
         raise Http404
-    return redirect("project", demo.create_demo(user=request.user, profile=profile).pk)
+    user = cast(User, request.user)  # The middleware has turned away anyone else.
+    return redirect("project", demo.create_demo(user=user, profile=profile).pk)
 
 
 @require_safe
 def project(request: HttpRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(access.projects_of(request.user), pk=pk)
-    profile = get_profile(shown.profile)
-    context = {
-        "project": shown,
-        "profile_title": profile.title,
-        "page": {"id": pk, "settingsSchema": msgspec.json.schema(profile.settings_type)},
-    }
+    schema = msgspec.json.schema(shown.analyzer.settings_type)
+    context = {"project": shown, "page": {"id": pk, "settingsSchema": schema}}
     return render(request, "project.html", context)
 
 
 @require_safe
 def totals(request: HttpRequest, pk: int) -> HttpResponse:
-    """How many recordings have each status, for the line above a table that shows only a page."""
+    """How many recordings have a job in each state, for the line above a table that shows only a page."""
     shown = get_object_or_404(access.projects_of(request.user), pk=pk)
-    counts = shown.recordings.order_by().values_list("status").annotate(count=Count("pk"))
+    counts = shown.recordings.order_by().values_list("job__state").annotate(count=Count("pk"))
     return JsonResponse(dict(counts))

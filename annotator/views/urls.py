@@ -9,7 +9,7 @@ urlpatterns = [
     path("projects/<int:pk>/", projects.project, name="project"),
     path("projects/<int:pk>/totals/", projects.totals, name="project-totals"),
     path("recordings/<int:pk>/", recordings.recording, name="recording"),
-    path("login/", LoginView.as_view(template_name="login.html", next_page="/"), name="login"),
-    path("logout/", LogoutView.as_view(next_page="login"), name="logout"),
+    path("login/", LoginView.as_view(template_name="login.html"), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
     path("setup/<str:key>/", accounts.first_account, name="first-account"),
 ]

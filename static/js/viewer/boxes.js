@@ -1,0 +1,91 @@
+// Draws calls: dashed while they are the model's proposal, solid and ticked once confirmed.
+
+import { percent } from "../format.js";
+import { inkOn } from "./colors.js";
+
+const TAG_HEIGHT = 17;
+const TAG_ROWS = 3;
+const HANDLE = 7;
+const MOST_DETAILED = 150;
+const OUTSET = 2; // Keeps the outline off the sound that it surrounds.
+
+function tagText({ label, status, confidence }) {
+  const parts = [status === "confirmed" && "✓", label ?? "…", confidence && percent(confidence)];
+  return parts.filter(Boolean).join(" ");
+}
+
+function outline(context, { left, top, right, bottom }) {
+  const [width, height] = [right - left + 2 * OUTSET, bottom - top + 2 * OUTSET];
+  context.strokeRect(left - OUTSET, top - OUTSET, width, height);
+}
+
+function drawHandles(context, { left, top, right, bottom }) {
+  context.fillStyle = "#fff";
+  for (const x of [left - OUTSET, right + OUTSET]) {
+    for (const y of [top - OUTSET, bottom + OUTSET]) {
+      context.fillRect(x - HANDLE / 2, y - HANDLE / 2, HANDLE, HANDLE);
+    }
+  }
+}
+
+/** Write a call's label above its box, in the nearest row that no tag in `placed` has taken. */
+function drawTag(context, view, call, color, placed) {
+  const { left, top } = view.edges(call);
+  const text = tagText(call);
+  const width = context.measureText(text).width + 10;
+  const x = Math.min(Math.max(left - OUTSET - 1, view.time.from), view.time.to - width);
+  const isFree = (y) =>
+    placed.every((tag) => x > tag.right || x + width < tag.x || Math.abs(y - tag.y) > TAG_HEIGHT);
+  const rows = Array.from({ length: TAG_ROWS }, (_, row) =>
+    Math.max(top - 6 - (row + 1) * (TAG_HEIGHT + 1), view.frequency.to),
+  );
+  const y = rows.find(isFree);
+  if (y === undefined) return;
+  placed.push({ x, y, right: x + width });
+
+  const confirmed = call.status === "confirmed";
+  context.fillStyle = color;
+  context.fillRect(x, y, 2, Math.max(top - y - OUTSET, TAG_HEIGHT));
+  context.fillStyle = confirmed ? color : "rgb(6 8 20 / 75%)";
+  context.fillRect(x + 2, y, width - 2, TAG_HEIGHT);
+  context.fillStyle = confirmed ? inkOn(color) : "#fff";
+  context.fillText(text, x + 6, y + TAG_HEIGHT / 2 + 1);
+}
+
+/** Mark calls on a line, one mark a pixel however many there are. */
+export function drawMarks(context, view, calls, y, height) {
+  let reached = -Infinity;
+  for (const call of calls.list) {
+    if (!view.shows(call)) continue;
+    const { left, right } = view.edges(call);
+    if (right < reached) continue;
+    reached = Math.max(right, left + 1.5);
+    context.fillStyle = calls.colorOf(call);
+    context.fillRect(left, y, reached - left, height);
+  }
+}
+
+/** `draft` is the box that is being dragged: the selected call's, or else a new one. */
+export function drawBoxes(context, view, calls, draft) {
+  const { low, high } = view.frequency;
+  const others = calls.list.filter(
+    (call) => view.shows(call) && call !== calls.selected && call.high_hz > low && call.low_hz < high,
+  );
+  const active = (draft || calls.selected) && { ...calls.selected, ...draft };
+  const placed = [];
+  const draw = (call, lineWidth) => {
+    const color = calls.colorOf(call);
+    Object.assign(context, { strokeStyle: color, lineWidth, textBaseline: "middle" });
+    context.setLineDash(call.status === "proposed" ? [5, 3] : []);
+    outline(context, view.edges(call));
+    if (call.status) drawTag(context, view, call, color, placed);
+  };
+
+  if (active && view.shows(active)) {
+    draw(active, 2.5);
+    drawHandles(context, view.edges(active));
+  }
+  // So many boxes would hide the calls that they are there to show.
+  if (others.length > MOST_DETAILED) drawMarks(context, view, calls, view.frequency.to, 10);
+  else for (const call of others) draw(call, 1.5);
+}

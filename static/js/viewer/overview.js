@@ -1,0 +1,40 @@
+// A strip of the whole recording, which shows where the calls and the view are.
+
+import { byId } from "../dom.js";
+import { drawMarks } from "./boxes.js";
+import { MARGIN } from "./plot.js";
+import { drawSpectrogram } from "./spectrogram.js";
+import { Surface, within } from "./surface.js";
+import { Viewport } from "./viewport.js";
+
+const MARK_HEIGHT = 5;
+const LEAST_WINDOW = 3;
+
+export function showOverview({ view, tiles, calls }) {
+  const canvas = byId("overview");
+  const whole = new Viewport(tiles.grid);
+  const surface = new Surface(canvas, (context, width, height) => {
+    const bottom = height - MARK_HEIGHT - 2;
+    whole.channel = view.channel;
+    whole.fit({ left: MARGIN.left, top: 1, right: width - MARGIN.right, bottom });
+    context.imageSmoothingQuality = "high";
+    within(context, whole.area, () => drawSpectrogram(context, whole, tiles));
+    drawMarks(context, whole, calls, bottom + 2, MARK_HEIGHT);
+
+    const { left, right } = whole.edges(view.box);
+    const frame = [left, 1, Math.max(right - left, LEAST_WINDOW), bottom - 1];
+    Object.assign(context, { fillStyle: "rgb(255 255 255 / 14%)", strokeStyle: "#fff" });
+    context.fillRect(...frame);
+    context.strokeRect(...frame);
+  });
+  for (const source of [view, tiles, calls]) {
+    source.addEventListener("change", () => surface.redraw());
+  }
+
+  const goTo = (event) => view.time.place(whole.time.value(event.offsetX));
+  canvas.onpointerdown = (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    goTo(event);
+  };
+  canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && goTo(event);
+}

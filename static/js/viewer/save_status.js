@@ -1,0 +1,52 @@
+// Says whether the edits are saved, and what can be done if they aren't.
+
+import { byId, element, warnOnLeaving } from "../dom.js";
+import { count } from "../format.js";
+
+const EXPLANATIONS = {
+  401: "You are signed out. Sign in again in another tab.",
+  404: "This call has gone, perhaps replaced by a new analysis.",
+  409: "This call was changed elsewhere after you opened it.",
+};
+
+function problemParts(queue) {
+  const { status, message, refused } = queue.problem;
+  const button = (text, onclick) => element("button", { onclick }, text);
+  const reason = `Not saved. ${EXPLANATIONS[status] ?? message}`;
+  if (!refused) {
+    const text = `${reason} Your changes are kept in this browser, and Callbox keeps trying.`;
+    return [element("span", {}, text), button("Try now", () => queue.flush())];
+  }
+  const discard = () => {
+    queue.giveUp();
+    location.reload();
+  };
+  return [
+    element("span", {}, reason),
+    button(status === 400 ? "Try again" : "Keep my change", () => queue.insist()),
+    button("Discard my change", discard),
+  ];
+}
+
+export function showSaveStatus(queue) {
+  let shown = null;
+  let downloadWaits = false;
+  queue.addEventListener("change", () => {
+    const { edits, problem } = queue;
+    const waiting = problem ? `${count(edits.length, "change")} unsaved` : "Saving…";
+    byId("save-state").textContent = edits.length ? waiting : "Saved";
+    byId("save-problem").hidden = !problem;
+    if (problem && problem.message !== shown?.message) {
+      byId("save-problem").replaceChildren(...problemParts(queue));
+    }
+    shown = problem;
+    if (downloadWaits && !edits.length) byId("download").click();
+  });
+
+  // The CSV must hold what is on the screen.
+  byId("download").onclick = (event) => {
+    downloadWaits = queue.edits.length > 0;
+    if (downloadWaits) event.preventDefault();
+  };
+  warnOnLeaving(() => queue.edits.length > 0);
+}
