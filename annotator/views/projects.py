@@ -42,7 +42,7 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def totals(request: HttpRequest, pk: int) -> HttpResponse:
-    """How many recordings have a job in each state, for the line above a table that shows only a page."""
+    """How many recordings have a job in each state. The table itself shows only one page."""
     shown = get_object_or_404(access.projects_of(request.user), pk=pk)
     counts = shown.recordings.order_by().values_list("job__state").annotate(count=Count("pk"))
     return JsonResponse(dict(counts))

@@ -1,0 +1,138 @@
+import csv
+import re
+
+import numpy as np
+import pytest
+import soundfile
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def saved(page):
+    expect(page.locator("#save-state")).to_have_text("Saved")
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
+
+
+def upload_and_open(page, path):
+    page.locator("#files").set_input_files(path)
+    expect(page.locator("#recordings .status")).to_have_text("Analysed")
+    page.get_by_role("link", name=path.name).click()
+    saved(page)
+
+
+@pytest.fixture
+def project(page, server):
+    password = server.account("browser")
+    page.goto(server.url)
+    page.get_by_label("Username").fill("browser")
+    page.get_by_label("Password").fill(password)
+    click(page, "Sign in")
+    page.get_by_label("Name").fill("Pups <b>P7</b>")
+    click(page, "Create project")
+    expect(page.locator("h1")).to_have_text("Pups <b>P7</b>")
+    return page
+
+
+@pytest.fixture
+def quiet(project, tmp_path):
+    """The viewer, on a second of noise."""
+    path = tmp_path / "quiet.wav"
+    soundfile.write(path, np.random.default_rng(0).normal(0, 0.001, 250_000), 250_000)
+    upload_and_open(project, path)
+    expect(project.locator("#analysis-state")).to_contain_text("found no calls")
+    return project
+
+
+def test_the_first_account_can_try_the_simulated_demo(page, start_server):
+    page.goto(start_server().setup_link)
+    page.get_by_label("Username").fill("first")
+    page.get_by_label("Password", exact=True).fill("a long passphrase")
+    page.get_by_label("Password again").fill("a long passphrase")
+    click(page, "Create account")
+    page.get_by_role("button", name="Try the demo").first.click()
+    expect(page.locator("h1 .mark")).to_have_text("Simulated")
+    page.locator("#recordings a").first.click()
+    expect(page.locator("#position")).to_contain_text("Call 1 of")
+    click(page, "Sign out")
+    expect(page.locator("h1")).to_have_text("Sign in")
+
+
+def test_a_correction_to_a_real_recording_outlasts_a_reload_and_is_in_the_csv(shared, project):
+    upload_and_open(project, shared / "data/usv/recordings/rec_1.wav")
+    expect(project.locator("#position")).to_have_text(re.compile(r"Call 1 of \d\d"))
+    before = [row["label"] for row in exported(project)]
+    assert before[0] != "composite"
+    project.keyboard.press("8")
+    saved(project)
+    project.reload()
+    expect(project.locator("#call-label")).to_have_text("composite")
+    assert [row["label"] for row in exported(project)] == ["composite", *before[1:]]
+
+
+def test_a_box_is_drawn_moved_resized_deleted_and_restored(quiet):
+    drag(quiet, (400, 300), (500, 400))
+    [drawn] = exported(quiet)
+    drag(quiet, (450, 350), (550, 350))
+    [moved] = exported(quiet)
+    assert float(moved["start_s"]) == pytest.approx(float(drawn["end_s"]), abs=0.002)
+    drag(quiet, (602, 350), (700, 350))
+    [resized] = exported(quiet)
+    assert resized["start_s"] == moved["start_s"]
+    assert float(resized["end_s"]) > float(moved["end_s"]) + 0.05
+    with quiet.expect_response(re.compile("clip.wav")) as clip:
+        quiet.keyboard.press("p")
+    assert clip.value.ok
+    quiet.keyboard.press("Delete")
+    assert exported(quiet) == []
+    quiet.keyboard.press("Control+z")
+    assert exported(quiet) == [resized]
+
+
+def test_edits_that_could_not_be_saved_are_shown_and_outlast_a_reload(quiet, console_errors):
+    quiet.route("**/annotations/", lambda route: route.abort())
+    drag(quiet, (400, 300), (500, 400))
+    quiet.keyboard.press("6")
+    expect(quiet.locator("#save-problem")).to_contain_text("Not saved")
+    quiet.on("dialog", lambda dialog: dialog.accept())
+    address = quiet.url
+    quiet.goto("about:blank")
+    quiet.unroute("**/annotations/")
+    quiet.goto(address)
+    saved(quiet)
+    assert [row["label"] for row in exported(quiet)] == ["chevron"]
+    assert all("ERR_FAILED" in error for error in console_errors)
+    console_errors.clear()
+
+
+def test_a_file_that_is_not_audio_shows_its_reason_and_can_be_deleted(project):
+    file = {"name": "notes.wav", "mimeType": "audio/wav", "buffer": b"not audio at all"}
+    project.locator("#files").set_input_files(file)
+    expect(project.locator("#recordings .error")).to_contain_text("audio")
+    click(project, "Delete")
+    click(project, "Delete recording")
+    expect(project.locator("#no-recordings")).to_be_visible()
+
+
+def test_settings_are_saved(project):
+    project.get_by_label("Hold time").fill("25")
+    click(project, "Save settings")
+    expect(project.locator("#settings-state")).to_contain_text("Saved")
+    project.reload()
+    expect(project.get_by_label("Hold time")).to_have_value("25")
