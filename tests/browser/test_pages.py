@@ -131,8 +131,23 @@ def test_a_file_that_is_not_audio_shows_its_reason_and_can_be_deleted(project):
 
 
 def test_settings_are_saved(project):
-    project.get_by_label("Hold time").fill("25")
+    project.get_by_label("Hold time (ms)").fill("25")
     click(project, "Save settings")
     expect(project.locator("#settings-state")).to_contain_text("Saved")
     project.reload()
-    expect(project.get_by_label("Hold time")).to_have_value("25")
+    expect(project.get_by_label("Hold time (ms)")).to_have_value("25")
+
+
+def test_time_and_frequency_zoom_separately_and_pan(quiet):
+    shown = quiet.locator("#view-range")
+    expect(shown).to_have_text("In view: 0.0000 to 1.0000 s, 0.0 to 125.0 kHz")
+    click(quiet, "Zoom time in")
+    expect(shown).to_have_text("In view: 0.2500 to 0.7500 s, 0.0 to 125.0 kHz")
+    quiet.keyboard.press("ArrowUp")
+    expect(shown).to_contain_text("0.2500 to 0.7500 s, 31.3 to 93.8 kHz")
+    quiet.keyboard.down("Shift")
+    drag(quiet, (100, 300), (900, 300))
+    quiet.keyboard.up("Shift")
+    expect(shown).to_contain_text("0.0000 to 0.5000 s, 31.3 to 93.8 kHz")
+    quiet.mouse.wheel(0, 2000)
+    expect(shown).to_contain_text("0.0000 to 1.0000 s, 31.3 to 93.8 kHz")
