@@ -35,12 +35,36 @@ class Call:
     high_hz: float
     channel: int
     label: str
-    confidence: float
+    confidence: float | None
+    """None where the label is only a candidate, which no model has weighed."""
     scores: dict[str, float] = field(default_factory=dict)
     """The likeliest labels with their probabilities, best first."""
     measurements: dict[str, float | None] = field(default_factory=dict)
     """None where the call defeats a measurement."""
     contour: Contour | None = field(default=None, compare=False, repr=False)
+    embedding: Floats | None = field(default=None, compare=False, repr=False)
+    """The model's own description of the call: calls that are alike to it lie close together."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tag:
+    """A model's opinion of whether one species is in one clip."""
+
+    label: str
+    score: float
+    present: bool
+    evidence: tuple[float, ...] = ()
+    """From 0 to 1 for each equal slice of the clip; empty if the model can't tell where."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clip:
+    """A fixed stretch of a recording. It has a tag for each of the model's labels, or none."""
+
+    start_s: float
+    end_s: float
+    tags: tuple[Tag, ...] = ()
+    embedding: Floats | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +74,4 @@ class Analysis:
     calls: list[Call]
     notes: tuple[str, ...] = ()
     """What the recording's owner should know about how it was analysed."""
+    clips: list[Clip] = field(default_factory=list)

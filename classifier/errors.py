@@ -17,5 +17,9 @@ class SettingsError(CallboxError):
     """Analysis settings that are unknown or out of range."""
 
 
+class TrainingError(CallboxError):
+    """Labels that no model can be trained on. The message says what to label next."""
+
+
 class TableError(CallboxError):
     """A table that is unreadable or ambiguous."""

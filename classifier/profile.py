@@ -1,7 +1,7 @@
 """The one interface behind which kinds of animal differ."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -12,23 +12,19 @@ from classifier.audio.reader import Audio
 from classifier.calls import Analysis, Call, Segment
 from classifier.errors import SettingsError
 from classifier.learning.model_file import Model
-
-Progress = Callable[[float], None]
-"""Told the share of the work that is done, from 0 to 1. It may raise to stop the work."""
+from classifier.learning.training import LabelledRecording, Table, Training
+from classifier.progress import Progress, ignore_progress
 
 SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
 
 
-def ignore_progress(done: float) -> None:
-    """The progress callback of a caller that isn't watching."""
-
-
 @dataclass(frozen=True)
 class LabelSpec:
-    """A label that a new project starts with."""
+    """A call type, or a species with its code as the name."""
 
     name: str
     description: str
+    dominant_hz: float | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +43,11 @@ class Profile(ABC, Generic[SettingsT]):
     name: ClassVar[str]
     title: ClassVar[str]
     labels: ClassVar[tuple[LabelSpec, ...]]
+    """Those that a new project starts with."""
+    methods: ClassVar[Mapping[str, str]]
+    """The titles of the ways to train, by name. The first is the default."""
+    clip_s: ClassVar[float | None] = None
+    """The length of the clips that are tagged; None where the result is the calls themselves."""
     measurement_names: ClassVar[tuple[str, ...]]
     window_s: ClassVar[float]
     """The length of spectrogram window that shows this animal's calls well."""
@@ -70,15 +71,48 @@ class Profile(ABC, Generic[SettingsT]):
         *,
         model: Model | None,
         settings: SettingsT,
+        labels: Sequence[LabelSpec] | None = None,
         progress: Progress = ignore_progress,
     ) -> Analysis:
-        """Find and label the calls, in order of time. With no model, the starter is used."""
+        """Find and label the calls, in order of time. With no model, the starter is used.
+
+        `labels` are a project's own. Given them, a profile that tags clips also boxes the events
+        that may be these species.
+        """
 
     @abstractmethod
     def describe(
-        self, audio: Audio, segments: Sequence[Segment], *, model: Model | None, settings: SettingsT
+        self,
+        audio: Audio,
+        segments: Sequence[Segment],
+        *,
+        model: Model | None,
+        settings: SettingsT,
+        labels: Sequence[LabelSpec] | None = None,
     ) -> list[Call]:
         """Measure and label the given stretches: one call each, in the order given."""
+
+    def train(
+        self, recordings: Sequence[LabelledRecording], training: Training, *, settings: SettingsT
+    ) -> Model:
+        """Learn from people's labels. If they are too few, TrainingError says what to label."""
+        raise NotImplementedError
+
+    def evaluate(
+        self,
+        recordings: Sequence[LabelledRecording],
+        trainings: Sequence[Training],
+        *,
+        settings: SettingsT,
+        folds: int | None = None,
+        group_by: Sequence[str] = (),
+        progress: Progress = ignore_progress,
+    ) -> list[Table]:
+        """Cross-validate each training on the same folds; with none, the profile's usual ones.
+
+        The results are also broken down by the metadata named in `group_by`.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def demo_recordings(self) -> Iterator[DemoRecording]:

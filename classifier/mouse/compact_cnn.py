@@ -28,7 +28,7 @@ def with_head(trunk: keras.Model, classes: int) -> keras.Model:
     return keras.Model(trunk.input, layers.Dense(classes)(trunk.output))
 
 
-def as_probabilities(network: keras.Model, *, temperature: float) -> keras.Model:
-    """The network that is exported: calibrated probabilities in place of logits."""
+def for_export(network: keras.Model, *, temperature: float) -> keras.Model:
+    """Calibrated probabilities in place of the logits, and the trunk's numbers as an embedding."""
     scaled = layers.Rescaling(1 / temperature)(network.output)
-    return keras.Model(network.input, layers.Softmax()(scaled))
+    return keras.Model(network.input, [layers.Softmax()(scaled), network.layers[-1].input])

@@ -13,7 +13,7 @@ from classifier.mouse.settings import MouseSettings
 from classifier.mouse.sighting import Sighting, block_frames, clearest
 from classifier.mouse.stretch import Stretch, frame_grid
 from classifier.mouse.whistles import Whistles
-from classifier.profile import Progress, ignore_progress
+from classifier.progress import Progress, ignore_progress
 
 _LONGEST_FADE_MS = 30
 

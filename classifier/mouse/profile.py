@@ -13,7 +13,8 @@ from classifier.mouse.settings import MouseSettings
 from classifier.mouse.shipped import STARTER_FILE, shipped_model
 from classifier.mouse.sighting import sight
 from classifier.mouse.stretch import WINDOW_S
-from classifier.profile import DemoRecording, Profile, Progress, ignore_progress
+from classifier.profile import DemoRecording, LabelSpec, Profile
+from classifier.progress import Progress, ignore_progress
 
 
 class MouseProfile(Profile[MouseSettings]):
@@ -33,6 +34,7 @@ class MouseProfile(Profile[MouseSettings]):
         *,
         model: Model | None,
         settings: MouseSettings,
+        labels: Sequence[LabelSpec] | None = None,
         progress: Progress = ignore_progress,
     ) -> Analysis:
         sightings = detect(audio, settings, progress=progress)
@@ -48,6 +50,7 @@ class MouseProfile(Profile[MouseSettings]):
         *,
         model: Model | None,
         settings: MouseSettings,
+        labels: Sequence[LabelSpec] | None = None,
     ) -> list[Call]:
         order = sorted(range(len(segments)), key=lambda index: segments[index].start_s)
         sightings = sight(audio, [segments[index] for index in order], settings)

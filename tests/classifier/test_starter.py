@@ -60,7 +60,7 @@ def test_the_documented_command_trains_both_models(tmp_path):
     command = [sys.executable, "-m", "classifier.mouse.starter", "--scale", "0.001"]
     subprocess.run([*command, "--out", tmp_path], check=True, capture_output=True)
     starter = load_model(tmp_path / shipped.STARTER_FILE, profile="mouse")
-    (probabilities,) = starter.graph("classifier").run(np.zeros((1, 64, 96), np.float32))
+    probabilities, _ = starter.graph("classifier").run(np.zeros((1, 64, 96), np.float32))
     assert starter.manifest.labels == TYPE_NAMES
     assert probabilities.sum() == pytest.approx(1)
     detector = load_model(tmp_path / shipped.DETECTOR_FILE, profile="mouse")

@@ -11,7 +11,8 @@ from classifier.audio.reader import Audio, open_audio
 from classifier.calls import Segment
 from classifier.errors import CallboxError
 from classifier.learning.model_file import Model
-from classifier.profile import Profile, Progress
+from classifier.profile import Profile
+from classifier.progress import Progress
 from webapp.batch.find import RecordingFile
 
 _ROUNDING_S = 0.01  # A segment that is the whole file often has its end rounded up.

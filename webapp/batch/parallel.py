@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
-from classifier.profile import Progress
+from classifier.progress import Progress
 from webapp.cores import usable_cores
 
 # How far the other cores may run ahead of a long recording, with their results kept waiting.

@@ -11,7 +11,7 @@ from classifier.learning.calibration import calibration_error, fit_temperature
 from classifier.learning.model_file import Manifest, Model
 from classifier.learning.onnx_export import keras_graph
 from classifier.mouse.call_types import TYPE_NAMES
-from classifier.mouse.compact_cnn import as_probabilities, build_trunk, with_head
+from classifier.mouse.compact_cnn import build_trunk, for_export, with_head
 from classifier.mouse.starter.types_data import NOISE_CLASS, Examples
 
 _BATCH = 64
@@ -59,7 +59,7 @@ def train_starter(scenes: Sequence[Examples], *, epochs: int, seed: int) -> Mode
             "simulated_calibration_error": round(calibration_error(confidence, correct), 3),
         },
     )
-    exported = as_probabilities(typer, temperature=temperature)
+    exported = for_export(typer, temperature=temperature)
     graph = keras_graph(exported, images[:_BATCH].astype(np.float32))
     # The weights, the noise class's among them, are where fine-tuning starts.
     weights = {

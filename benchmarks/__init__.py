@@ -1,0 +1,1 @@
+"""Callbox measured beside its peers. Run one with `python -m benchmarks.NAME`."""

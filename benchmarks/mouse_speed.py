@@ -1,0 +1,77 @@
+"""`callbox analyze` beside USVSEG and one bare STFT, and its memory on a long recording."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from benchmarks.report import Figure, at_least, at_most, report
+from benchmarks.running import CALLBOX, Cost, measured, peer
+from classifier.audio.reader import open_audio
+from classifier.audio.stft import Stft
+from classifier.mouse.simulator.rig import SAMPLE_RATE_HZ, Rig
+from classifier.mouse.simulator.scene import simulate
+
+_RECORDINGS, _DURATION_S, _PIECE_S = 10, 180, 10
+_PEER_RECORDINGS = 2  # USVSEG's cost is the same for each, and ten would take it seven minutes.
+_LONG_TIMES = 60
+_FIVE_CALLS_A_SECOND = Rig(pause_ms=115, echo_ms=45, echo_db=0)
+
+
+def write_recording(path: Path, *, seed: int) -> None:
+    """Three simulated minutes, with about five calls a second."""
+    rng = np.random.default_rng(seed)
+    path.parent.mkdir(exist_ok=True)
+    with soundfile.SoundFile(path, "w", SAMPLE_RATE_HZ, 1, "PCM_16") as file:
+        for _ in range(_DURATION_S // _PIECE_S):
+            file.write(simulate(rng, duration_s=_PIECE_S, rig=_FIVE_CALLS_A_SECOND).samples)
+
+
+def figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        out = scratch / "calls.csv"
+
+        def analyze(*paths: Path) -> Cost:
+            return measured(CALLBOX, "analyze", *paths, "--profile=mouse", "--out", out)
+
+        paths = [
+            scratch / ("both" if seed < _PEER_RECORDINGS else "ours") / f"{seed}.wav"
+            for seed in range(_RECORDINGS)
+        ]
+        for seed, path in enumerate(paths):
+            write_recording(path, seed=seed)
+        ours = _RECORDINGS * _DURATION_S / analyze(*paths).cpu_s
+        calls = len(out.read_text().splitlines()) - 1
+        theirs = (
+            _PEER_RECORDINGS * _DURATION_S / measured(*peer("usvseg"), paths[0].parent, out).cpu_s
+        )
+        yield Figure("Mouse analysis: calls a second of audio", calls / _RECORDINGS / _DURATION_S)
+        yield Figure("Mouse analysis: seconds of audio per CPU second", ours)
+        yield at_least("Mouse analysis: times USVSEG's speed", ours / theirs, 40)
+        yield Figure("Mouse analysis: times the CPU of one bare STFT", _stft_speed(paths[0]) / ours)
+
+        yield at_most("Mouse analysis: peak MB for 3 minutes", analyze(paths[0]).peak_mb, 400)
+        long = scratch / "long.wav"
+        samples, _ = soundfile.read(paths[0], dtype="int16")
+        with soundfile.SoundFile(long, "w", SAMPLE_RATE_HZ, 1, "PCM_16", format="RF64") as file:
+            for _ in range(_LONG_TIMES):
+                file.write(samples)
+        yield at_most("Mouse analysis: peak MB for 3 hours", analyze(long).peak_mb, 400)
+
+
+def _stft_speed(path: Path) -> float:
+    """Seconds of audio per CPU second for reading it into the paper's spectrogram, and no more."""
+    stft = Stft(SAMPLE_RATE_HZ, 512, 128, hamming=True)
+    started = time.process_time()
+    with open_audio(path) as audio:
+        for first in range(0, stft.frame_count(audio.frames), 1024):
+            stft.read(audio, first, first + 1024)
+        return audio.duration_s / (time.process_time() - started)
+
+
+if __name__ == "__main__":
+    report(figures())
