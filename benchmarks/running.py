@@ -38,7 +38,7 @@ def measured(*command: str | Path) -> Cost:
 
 
 def peer(name: str) -> tuple[Path, Path]:
-    """The command that runs `peers/NAME_runner.py`, in an environment made from `peers/NAME.txt`."""
+    """The command for `peers/NAME_runner.py`, in an environment made from `peers/NAME.txt`."""
     environment = ROOT / "build" / "peers" / name
     python = environment / "bin" / "python"
     uv = (sys.executable, "-m", "uv")
