@@ -11,7 +11,8 @@ import soundfile
 
 from classifier.arrays import Floats
 from classifier.audio import riff
-from classifier.audio.metadata import stated_time_expansion
+from classifier.audio.metadata import read_metadata
+from classifier.audio.recorded import Recorded, combined, from_name
 from classifier.errors import AudioError
 
 MAX_SAMPLE_RATE_HZ = 2_000_000
@@ -33,6 +34,7 @@ class Audio(ABC):
     frames: int
     channels: int
     time_expansion: float = 1.0
+    recorded: Recorded = Recorded()
     notes: tuple[str, ...] = ()
     """Oddities of the file that its owner should hear of."""
 
@@ -89,20 +91,26 @@ class _FileAudio(Audio):
 
 @contextmanager
 def open_audio(
-    path: Path, *, time_expansion: float | None = None, decoded: Path | None = None
+    path: Path,
+    *,
+    time_expansion: float | None = None,
+    decoded: Path | None = None,
+    name: str | None = None,
 ) -> Iterator[Audio]:
     """Open a recording by its content; AudioError says why if that fails, now or while reading.
 
     `time_expansion` is how many times the file is slowed down; by default what its GUANO metadata
     says, or else 1. A format that can't be read from the middle is first decoded whole: to
-    `decoded`, where later calls find it, or else to a temporary file.
+    `decoded`, where later calls find it, or else to a temporary file. `name` is what the recorder
+    called the file, where that isn't its name now: it may hold the start time.
     """
     with ExitStack() as stack:
         try:
             unfinished = riff.unfinished_data(path)
             source = stack.enter_context(riff.MendedWav(path, unfinished)) if unfinished else path
             file = stack.enter_context(soundfile.SoundFile(source))
-            factor = time_expansion or stated_time_expansion(path, file.samplerate)
+            stated = read_metadata(path, comment=file.comment, header_rate_hz=file.samplerate)
+            factor = time_expansion or stated.time_expansion
         except OSError as error:
             raise AudioError(f"The file can't be opened: {error.strerror}.") from error
         except soundfile.LibsndfileError as error:
@@ -119,6 +127,7 @@ def open_audio(
                 file = stack.enter_context(soundfile.SoundFile(decoded))
             audio = _FileAudio(file, factor)
             audio.notes = (_UNFINISHED,) if unfinished else ()
+            audio.recorded = combined(stated.recorded, from_name(name or path.name))
             yield audio
         except soundfile.LibsndfileError as error:
             raise AudioError(f"The audio is damaged: {error.error_string}") from error
