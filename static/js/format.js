@@ -25,19 +25,7 @@ export function duration(seconds) {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-const UNITS = {
-  s: duration,
-  ms: (value) => duration(value / 1000),
-  hz: kilohertz,
-  khz: (value) => kilohertz(value * 1000),
-  db: (value) => `${number(value, 1)} dB`,
-};
-
-/** A measurement's title and value, by the unit that ends its name, as in `peak_hz`. */
-export function measurement(name, value) {
-  const words = name.split("_");
-  const hasUnit = Object.hasOwn(UNITS, words.at(-1)) && words.at(-2) !== "per";
-  const show = hasUnit ? UNITS[words.pop()] : (plain) => number(plain, 2);
-  const title = words.join(" ");
-  return [title[0].toUpperCase() + title.slice(1), value === null ? "–" : show(value)];
+/** A name such as `rank_loss` as "Rank loss". */
+export function capitalized(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

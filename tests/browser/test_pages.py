@@ -47,7 +47,6 @@ def project(page, server):
     page.get_by_label("Name").fill("Pups <b>P7</b>")
     click(page, "Create project")
     expect(page.locator("h1")).to_have_text("Pups <b>P7</b>")
-    expect(page.locator("#no-recordings")).to_be_visible()  # Only now is its script listening.
     return page
 
 

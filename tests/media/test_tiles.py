@@ -1,8 +1,14 @@
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from classifier.audio.reader import MemoryAudio
-from classifier.audio.tiles import Spectrogram
+from classifier.audio.tiles import FIRST_STORED_LEVEL, Spectrogram
 
 
 @pytest.mark.parametrize(("rate_hz", "window_s"), [(250_000, 0.002), (16_000, 0.032)])
@@ -22,3 +28,29 @@ def test_a_short_call_in_the_last_tile_shows_in_place_at_every_level(tmp_path, r
         assert row == pytest.approx(spectrogram.stft.size / 4, abs=1)
         peaks.append(int(greys.max()))
     assert max(peaks) - min(peaks) <= 2
+
+
+@settings(max_examples=20)
+@given(
+    length=st.integers(1, 1_500_000),
+    rate_hz=st.sampled_from([8000, 22_050, 44_100]),
+    amplitude=st.sampled_from([0, 1e-6, 1]),
+)
+def test_tiles_of_any_recording_cover_it_once_and_zooming_out_loses_no_peak(
+    length, rate_hz, amplitude
+):
+    audio = MemoryAudio(amplitude * np.random.default_rng(length).uniform(-1, 1, length), rate_hz)
+    with tempfile.TemporaryDirectory() as cache:
+        spectrogram = Spectrogram(audio, window_s=0.016, cache=Path(cache))
+        levels = [
+            np.concatenate([spectrogram.tile(level, at) for at in range(count)])
+            for level in range(spectrogram.levels)
+            if (count := spectrogram.tile_count(level))
+        ]
+    assert len(levels[0]) == spectrogram.frames
+    assert spectrogram.tile_count(len(levels) - 1) == 1
+    for level, (finer, coarser) in enumerate(pairwise(levels), start=1):
+        assert coarser.shape == (-(-len(finer) // 2), spectrogram.stft.bins)
+        if level not in (1, FIRST_STORED_LEVEL):  # These two use fewer windows.
+            pairs = np.maximum.reduceat(finer, np.arange(0, len(finer), 2))
+            assert np.abs(coarser.astype(int) - pairs).max() <= 1

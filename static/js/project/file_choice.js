@@ -45,6 +45,7 @@ export function onFilesChosen(take) {
       choose([...input.files].map(named));
       input.value = "";
     };
+    if (input.files.length) input.onchange(); // They were chosen before this script had loaded.
   }
 
   // The whole page takes drops: a near miss would otherwise open the file in its place.

@@ -1,8 +1,9 @@
 // The side panel: the labels, and the selected call's scores and measurements.
 
 import { byId, element } from "../dom.js";
-import { duration, kilohertz, measurement, percent } from "../format.js";
+import { duration, kilohertz, percent } from "../format.js";
 import { LABEL_KEYS, relabel } from "./commands.js";
+import { measurement } from "./measurements.js";
 
 const TOP_SCORES = 3;
 
