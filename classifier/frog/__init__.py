@@ -1,0 +1,1 @@
+"""Frog choruses: which species call in each 10 s clip."""

@@ -1,0 +1,40 @@
+"""MIML-RBF (Zhang and Wang 2009): a linear layer over Gaussians about each label's typical bags."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifier.arrays import Flags, Floats, Ints
+from classifier.frog.paper.medoids import k_medoids
+from classifier.frog.paper.miml import MimlLearner, least_squares
+
+
+@dataclass(kw_only=True, eq=False)
+class MimlRbf(MimlLearner):
+    ratio: float = 0.1
+    """The share of each label's bags that become medoids."""
+    scale: float = 0.6
+    """The Gaussians' width, as a share of the mean distance between medoids."""
+    seed: int = 0
+
+    learned = ("width", "weights", "bias")
+
+    def _learn(self, distances: Floats, truth: Flags) -> Ints:
+        rng = np.random.default_rng(self.seed)
+        groups = [np.flatnonzero(tagged) for tagged in truth.T if tagged.any()]
+        found = [
+            group[k_medoids(distances[np.ix_(group, group)], self.ratio, rng)]
+            for group in groups or [np.arange(len(truth))]
+        ]
+        medoids: Ints = np.unique(np.concatenate(found))
+        between = distances[np.ix_(medoids, medoids if len(medoids) > 1 else range(len(truth)))]
+        self.width_ = self.scale * (between[between > 0].mean() if between.any() else 1.0)
+        self.weights_, self.bias_ = least_squares(self._activations(distances[:, medoids]), truth)
+        return medoids
+
+    def _score(self, distances: Floats) -> Floats:
+        return self._activations(distances) @ self.weights_ + self.bias_
+
+    def _activations(self, distances: Floats) -> Floats:
+        activations: Floats = np.exp(-np.square(distances / self.width_) / 2)
+        return activations
