@@ -11,7 +11,8 @@ from classifier.mouse.stretch import Stretch
 
 _CLEAR_OF_NOISE_DB = 9
 _CLEAR_WITHOUT_MAP_DB = 14
-_PART_OF_FRAME = 10 ** (-20 / 10)
+_SPECK_CELLS, _SPECK_GAP_BINS = 6, 6
+_PART_OF_FRAME = 10 ** (-15 / 10)
 _PART_OF_CALL = 10 ** (-32 / 10)
 
 
@@ -39,10 +40,9 @@ def trace(stretch: Stretch, first: int, whistle: Flags, inside: Flags) -> Trace 
     own = whistle & inside & (level_db > _CLEAR_OF_NOISE_DB)
     if not own.any():  # A person may box something that the detector takes for no whistle.
         own = inside & (level_db > _CLEAR_WITHOUT_MAP_DB)
-    used = np.flatnonzero(own.any(axis=0))
-    if not len(used):
+    columns = _columns(own)
+    if columns is None:
         return None
-    columns = slice(max(used[0] - 1, 0), used[-1] + 2)
     power, bin_hz = stretch.power[rows, columns], stretch.bin_hz[columns]
     own_power = power * own[:, columns]
     peak_bins = own_power.argmax(axis=1)
@@ -62,6 +62,19 @@ def trace(stretch: Stretch, first: int, whistle: Flags, inside: Flags) -> Trace 
     ridges[:, 1:] &= rising
     ridges[:, :-1] &= ~rising
     return Trace(contour, bin_hz, power, cells, ridges, peak_bins)
+
+
+def _columns(own: Flags) -> slice | None:
+    """The bins that the call spans and one to each side, less stray specks of noise beyond it."""
+    counts = own.sum(axis=0)
+    used = np.flatnonzero(counts)
+    if not len(used):
+        return None
+    starts = [0, *(np.flatnonzero(used[1:] - used[:-1] > _SPECK_GAP_BINS) + 1).tolist()]
+    sizes = np.add.reduceat(counts[used], starts)
+    kept = np.flatnonzero(sizes >= min(_SPECK_CELLS, sizes.max()))
+    stop = [*starts, len(used)][kept[-1] + 1]
+    return slice(max(used[starts[kept[0]]] - 1, 0), used[stop - 1] + 2)
 
 
 def refined_peaks(power: Floats, bins: Ints) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""Plain whistles whose true values are known, made without the simulator that trained the models."""
+"""Plain whistles whose true values are known, made without the models' own simulator."""
 
 import numpy as np
 

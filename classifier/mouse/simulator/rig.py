@@ -23,6 +23,8 @@ class Rig:
     call_db: float = 30.0
     """The typical call at its loudest."""
     call_spread_db: float = 5.0
+    steady_voice: bool = False
+    """Whether calls keep one level throughout, with no overtone, breath or click."""
     pause_ms: float = 110.0
     """The typical time between calls."""
     echo_ms: float = 25.0

@@ -15,7 +15,7 @@ from classifier.mouse.simulator.chance import happens
 from classifier.mouse.simulator.noises import background
 from classifier.mouse.simulator.rig import SAMPLE_RATE_HZ, SAMPLES_PER_MS, Rig, mix
 from classifier.mouse.simulator.shapes import Part, draw_shape
-from classifier.mouse.simulator.voice import voice
+from classifier.mouse.simulator.voice import steady_voice, voice
 
 Repertoire = Callable[[Generator], tuple[str, list[Part]]]
 """Draws the next call's label and shape."""
@@ -74,8 +74,8 @@ def simulate(
         duration_ms = max(part.end_ms for part in parts)
         if at_ms + duration_ms > duration_s * 1000:
             return Scene(rig.record(rng, sound), calls)
-        whistles, extras = voice(rng, parts, rng.normal(rig.call_db, rig.call_spread_db))
-        heard = rig.echo(rng, whistles + extras)
+        sing = steady_voice if rig.steady_voice else voice
+        heard = rig.echo(rng, sing(rng, parts, rng.normal(rig.call_db, rig.call_spread_db)))
         start = int(at_ms * SAMPLES_PER_MS)
         if extent := _visible_extent(heard, noise[start : start + len(heard)], rig, duration_ms):
             first_ms, last_ms, level_db = extent

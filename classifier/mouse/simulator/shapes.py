@@ -42,10 +42,26 @@ def draw_shape(rng: Generator, label: str) -> list[Part]:
             return parts
 
 
+def draw_straight(rng: Generator) -> tuple[str, list[Part]]:
+    """A perfectly level or straight whistle with its type, as a loudspeaker would play it."""
+    duration_ms = log_uniform(rng, 3, 320)
+    change_khz = 0 if happens(rng, 0.6) else rng.uniform(-1, 1) * min(2 * duration_ms, 35)
+    khz = np.linspace(-0.5, 0.5, round(duration_ms / STEP_MS)) * change_khz
+    khz += rng.uniform(LOWEST_KHZ + khz.max(), HIGHEST_KHZ - khz.max())
+    if duration_ms < rng.uniform(5, 9):
+        return "short", [Part(khz)]
+    if abs(change_khz) < rng.uniform(4, 8):
+        return "flat", [Part(khz)]
+    return "upward" if change_khz > 0 else "downward", [Part(khz)]
+
+
 def _curve(rng: Generator, duration_ms: float, legs_khz: Sequence[float]) -> Floats:
     """A contour that moves by each leg in turn, at an uneven pace, and is centred on 0."""
     count = max(round(duration_ms / STEP_MS), 4)
     shares = rng.dirichlet(2 + np.sqrt(np.abs(legs_khz)))
+    if len(shares) > 1 and duration_ms > 30 and happens(rng, 0.15):  # A pup's quick first hook.
+        shares[0] *= 0.25
+        shares /= shares.sum()
     pace = np.exp(rng.uniform(0, 0.8) * wander(rng, count, step=count / rng.uniform(2, 8)))
     position = np.interp(
         (np.cumsum(pace) - pace[0]) / (pace.sum() - pace[0]),
@@ -82,7 +98,7 @@ def _short(rng: Generator) -> list[Part]:
 def _flat(rng: Generator) -> list[Part]:
     bulge = rng.normal(0, 1.3)
     drift = rng.triangular(-6.5, 0, 6.5)
-    return _whistle(rng, log_uniform(rng, 8, 130), [drift / 2 + bulge, drift / 2 - bulge])
+    return _whistle(rng, log_uniform(rng, 8, 170), [drift / 2 + bulge, drift / 2 - bulge])
 
 
 def _sweep(rng: Generator, sign: int) -> list[Part]:
@@ -172,7 +188,9 @@ def _harmonics(rng: Generator) -> list[Part]:
     # All but the first may be out of range; if it is too, the call is drawn again.
     extras[1:] = [khz for khz in extras[1:] if khz.max() < HIGHEST_KHZ]
     start_ms = main.start_ms + first * STEP_MS
-    return parts + [Part(khz, start_ms, main.gain_db + rng.uniform(-13, 2)) for khz in extras]
+    loudest_db = 14 if extras[0].mean() < 0.6 * base.mean() else 2  # A subharmonic may take over.
+    gains_db = main.gain_db + rng.uniform(-13, loudest_db, len(extras))
+    return parts + [Part(khz, start_ms, gain) for khz, gain in zip(extras, gains_db, strict=True)]
 
 
 def _composite(rng: Generator) -> list[Part]:

@@ -12,15 +12,22 @@ from classifier.mouse.simulator.rig import HISS_AMPLITUDE, SAMPLES_PER_MS, mix, 
 from classifier.mouse.simulator.shapes import STEP_MS, Part
 
 
-def voice(rng: Generator, parts: Sequence[Part], level_db: float) -> tuple[Floats, Floats]:
-    """The call's whistles, and as long a sound of what comes with them but isn't their type:
-    a faint overtone, breath and a click.
-    """
-    duration_ms = max(part.end_ms for part in parts)
-    steps = int(duration_ms / STEP_MS) + 2
-    whistles = np.zeros(int(steps * STEP_MS * SAMPLES_PER_MS), np.float32)
-    extras = np.zeros_like(whistles)
+def steady_voice(rng: Generator, parts: Sequence[Part], level_db: float) -> Floats:
+    """The call's whistles and no more, each at one level."""
+    sound = _room_for(parts)
+    for part in parts:
+        amplitude = HISS_AMPLITUDE * 10 ** ((level_db + part.gain_db) / 20)
+        piece = whistle(part.khz, amplitude * _ramps(rng, len(part.khz)), step_ms=STEP_MS)
+        mix(sound, piece, int(part.start_ms * SAMPLES_PER_MS))
+    return sound
 
+
+def voice(rng: Generator, parts: Sequence[Part], level_db: float) -> Floats:
+    """The call's whistles, with what may come with them and doesn't change their type: a faint
+    overtone, breath, a click and specks.
+    """
+    call = _room_for(parts)
+    steps = int(len(call) / SAMPLES_PER_MS / STEP_MS) + 1
     swell_db = _swell(rng, steps)
     starts = [round(part.start_ms / STEP_MS) for part in parts]
     levels_db = [
@@ -34,14 +41,28 @@ def voice(rng: Generator, parts: Sequence[Part], level_db: float) -> tuple[Float
         amplitude = HISS_AMPLITUDE * 10 ** ((level + shift_db) / 20) * _ramps(rng, len(level))
         start = int(part.start_ms * SAMPLES_PER_MS)
         sound = whistle(part.khz, amplitude, step_ms=STEP_MS)
-        mix(whistles, sound, start)
+        mix(call, sound, start)
         if overtone:
-            mix(extras, whistle(2 * part.khz, overtone * amplitude, step_ms=STEP_MS), start)
+            mix(call, whistle(2 * part.khz, overtone * amplitude, step_ms=STEP_MS), start)
         if breath:
-            mix(extras, breath * sound * rng.standard_normal(len(sound), np.float32), start)
+            mix(call, breath * sound * rng.standard_normal(len(sound), np.float32), start)
     if happens(rng, 0.15):
-        mix(extras, click(rng), -SAMPLES_PER_MS if happens(rng, 0.6) else len(extras) // 2)
-    return whistles, extras
+        mix(call, click(rng), -SAMPLES_PER_MS if happens(rng, 0.6) else len(call) // 2)
+    for _ in range(rng.integers(1, 8) if happens(rng, 0.1) else 0):
+        speck = np.hanning(rng.integers(5, 10)) * 10 ** ((level_db - rng.uniform(10, 28)) / 20)
+        khz = np.full(len(speck), rng.uniform(35, 120))
+        mix(
+            call,
+            whistle(khz, HISS_AMPLITUDE * speck, step_ms=STEP_MS),
+            int(rng.integers(len(call))),
+        )
+    return call
+
+
+def _room_for(parts: Sequence[Part]) -> Floats:
+    return np.zeros(
+        int((max(part.end_ms for part in parts) + STEP_MS) * SAMPLES_PER_MS), np.float32
+    )
 
 
 def _swell(rng: Generator, steps: int) -> Floats:

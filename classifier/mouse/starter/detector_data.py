@@ -36,7 +36,5 @@ def detector_example(seed: tuple[int, ...]) -> Example:
             rows = (time_s[shows] / frame_s / CELL).astype(int)
             bins = (1000 * part.khz[shows] - stretch.bin_hz[0]) / stretch.stft.bin_hz + 0.5
             for skirt in (-1, 1):
-                crossed[rows, np.minimum((bins + skirt) // CELL, BINS // CELL - 1).astype(int)] = (
-                    True
-                )
+                crossed[rows, ((bins + skirt) // CELL).clip(0, BINS // CELL - 1).astype(int)] = True
     return np.rint(level_db * STEPS_PER_DB).astype(np.uint8), in_call, crossed
