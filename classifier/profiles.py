@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from classifier.profile import Profile
 
 # Named rather than imported, so that `callbox --help` doesn't wait for NumPy.
-PROFILE_MODULES = {"mouse": "classifier.mouse.profile"}
+PROFILE_MODULES = {"mouse": "classifier.mouse.profile", "frog": "classifier.frog.profile"}
 
 
 def get_profile(name: str) -> "Profile[Any]":

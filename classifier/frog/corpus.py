@@ -1,0 +1,153 @@
+"""People's tags as the stretches of audio that a method learns from."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any, TypeVar
+
+import numpy as np
+
+from classifier.arrays import Flags, Ints
+from classifier.errors import AudioError, TrainingError
+from classifier.frog.clips import CLIP_S, Sound, Span, clip_spans, read_sound
+from classifier.learning.training import Example, LabelledRecording
+from classifier.progress import Progress, ignore_progress
+
+HeardT = TypeVar("HeardT")
+
+_MIN_STRETCHES = 4
+_SLACK_S = 0.5  # A file of 10.03 s is one clip, not a clip and a sliver.
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Audio that holds these species and no others. If it is several clips, any may hold them."""
+
+    recording: LabelledRecording
+    clips: tuple[Span, ...]
+    species: frozenset[str]
+    sample_rate_hz: float
+
+
+@dataclass(frozen=True)
+class Corpus:
+    stretches: Sequence[Stretch]
+    labels: tuple[str, ...]
+    channel: int
+    _heard: dict[tuple[Hashable, Stretch], list[Any]] = field(default_factory=dict)
+
+    @property
+    def truth(self) -> Flags:
+        """Which species each stretch holds, as (stretches, labels)."""
+        return np.array([[name in s.species for name in self.labels] for s in self.stretches])
+
+    @property
+    def groups(self) -> list[str]:
+        return [stretch.recording.group for stretch in self.stretches]
+
+    def subset(self, indices: Ints) -> "Corpus":
+        """Some of the stretches. What either corpus has heard, the other needn't hear again."""
+        return replace(self, stretches=[self.stretches[index] for index in indices])
+
+    def hear(
+        self, hearing: Callable[[Sound], HeardT], progress: Progress = ignore_progress
+    ) -> list[list[HeardT]]:
+        """What `hearing` makes of each clip of each stretch. Equal hearings are run once."""
+        unheard = [s for s in self.stretches if (hearing, s) not in self._heard]
+        total, done = sum(len(stretch.clips) for stretch in unheard), 0
+        for stretch, sounds in self._sounds(unheard):
+            heard = []
+            for sound in sounds:
+                progress(done / total)
+                heard.append(hearing(sound))
+                done += 1
+            self._heard[hearing, stretch] = heard
+        return [self._heard[hearing, stretch] for stretch in self.stretches]
+
+    def _sounds(self, stretches: Sequence[Stretch]) -> Iterator[tuple[Stretch, Iterator[Sound]]]:
+        for recording, own in groupby(stretches, key=lambda stretch: stretch.recording):
+            with recording.open() as audio:
+                for stretch in own:
+                    clips = stretch.clips
+                    yield stretch, (read_sound(audio, clip, channel=self.channel) for clip in clips)
+
+
+def gather(
+    recordings: Sequence[LabelledRecording], *, channel: int, progress: Progress = ignore_progress
+) -> Corpus:
+    """The tagged audio. TrainingError says what to label if nothing could be learned from it."""
+    stretches: list[Stretch] = []
+    for done, recording in enumerate(recordings):
+        progress(done / len(recordings))
+        if recording.examples:
+            try:
+                stretches += _stretches(recording, channel)
+            except AudioError as error:
+                raise AudioError(f"{recording.name}: {error}") from error
+    labels = tuple(sorted({name for stretch in stretches for name in stretch.species}))
+    corpus = Corpus(stretches, labels, channel)
+    _check_learnable(corpus)
+    return corpus
+
+
+def _stretches(recording: LabelledRecording, channel: int) -> Iterator[Stretch]:
+    with recording.open() as audio:
+        audio.read(0, 1, channel=channel or 1)
+        duration_s, rate_hz = audio.duration_s, audio.sample_rate_hz
+    tagged: dict[Span, set[str]] = {}
+    for example in recording.examples:
+        span = _span(example, duration_s, recording.name)
+        tagged.setdefault(span, set()).update(example.labels)
+    for (start_s, end_s), species in _reconciled(tagged):
+        clips = clip_spans(start_s, end_s)
+        if len(clips) > 1 and end_s - clips[-1][0] < _SLACK_S:
+            clips.pop()
+        yield Stretch(recording, tuple(clips), species, rate_hz)
+
+
+def _span(example: Example, duration_s: float, name: str) -> Span:
+    if example.segment is None:
+        return 0.0, duration_s
+    start_s, end_s = max(example.segment.start_s, 0), min(example.segment.end_s, duration_s)
+    if start_s >= end_s:
+        raise TrainingError(
+            f"{name} lasts {duration_s:g} s, but has a tag from {example.segment.start_s:g} "
+            f"to {example.segment.end_s:g} s. Correct its times, or remove it."
+        )
+    return start_s, end_s
+
+
+def _reconciled(tagged: dict[Span, set[str]]) -> Iterator[tuple[Span, frozenset[str]]]:
+    """A box tags whatever holds its middle. Inside a tagged clip, it adds nothing more."""
+    by_middle = sorted(tagged, key=sum)
+    middles = [sum(span) / 2 for span in by_middle]
+    species: dict[Span, frozenset[str]] = {}
+    absorbed: set[Span] = set()
+    for span in sorted(tagged):
+        length_s = span[1] - span[0]
+        near = by_middle[bisect_left(middles, span[0]) : bisect_left(middles, span[1])]
+        inside = [other for other in near if other[1] - other[0] < length_s]
+        species[span] = frozenset(tagged[span].union(*(tagged[other] for other in inside)))
+        if length_s <= CLIP_S + _SLACK_S:
+            absorbed.update(inside)
+    return ((span, names) for span, names in species.items() if span not in absorbed)
+
+
+def _check_learnable(corpus: Corpus) -> None:
+    if not corpus.labels:
+        raise TrainingError(
+            "No clip is tagged with a species. Tag about 20 clips of each, and some with no frogs."
+        )
+    if len(corpus.stretches) < _MIN_STRETCHES:
+        raise TrainingError(
+            f"Training needs at least {_MIN_STRETCHES} tagged clips or files, and has "
+            f"{len(corpus.stretches)}. Tag about 20 clips of each species, and some with no frogs."
+        )
+    if everywhere := [
+        name for name, always in zip(corpus.labels, corpus.truth.all(axis=0), strict=True) if always
+    ]:
+        raise TrainingError(
+            f"Every tagged clip holds {' and '.join(everywhere)}, so its absence can't be learned. "
+            "Tag some clips without it, such as clips with no frogs."
+        )

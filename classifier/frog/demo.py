@@ -1,0 +1,71 @@
+"""The simulated recordings of the demo project. The calls are invented; only their pitch is real."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifier.arrays import Floats
+from classifier.frog.clips import CLIP_S
+from classifier.frog.species import PAPER_SPECIES
+from classifier.profile import DemoRecording
+
+SAMPLE_RATE_HZ = 22_050
+
+
+@dataclass(frozen=True)
+class Voice:
+    """An invented call: a gliding tone with one overtone, broken into pulses."""
+
+    pitch_hz: float
+    call_s: float
+    pause_s: float
+    pulse_hz: float
+    glide: float = 0.0
+
+    def call(self, rng: np.random.Generator) -> Floats:
+        count = round(self.call_s * rng.uniform(0.9, 1.1) * SAMPLE_RATE_HZ)
+        along = np.linspace(-0.5, 0.5, count)
+        pitch_hz = self.pitch_hz * rng.uniform(0.98, 1.02) * (1 + self.glide * along)
+        phase = 2 * np.pi * np.cumsum(pitch_hz) / SAMPLE_RATE_HZ
+        pulses = np.sin(np.pi * self.pulse_hz * np.arange(count) / SAMPLE_RATE_HZ) ** 4
+        tone = np.sin(phase) + 0.15 * np.sin(2 * phase)
+        call: Floats = tone * pulses * np.sqrt(np.hanning(count))
+        return call
+
+
+def chorus(voices: list[Voice], rng: np.random.Generator, *, duration_s: float = CLIP_S) -> Floats:
+    """The voices calling over each other, in noise."""
+    mix = rng.normal(0, 0.01, round(duration_s * SAMPLE_RATE_HZ))
+    for voice in voices:
+        level, at_s = rng.uniform(0.08, 0.2), rng.uniform(0, voice.pause_s)
+        while at_s < duration_s:
+            call = voice.call(rng)
+            place = mix[round(at_s * SAMPLE_RATE_HZ) :][: len(call)]
+            place += level * call[: len(place)]
+            at_s += voice.call_s + voice.pause_s * rng.uniform(0.7, 1.3)
+    return mix.astype(np.float32)
+
+
+_PITCH_HZ = {species.name: species.dominant_hz or 0 for species in PAPER_SPECIES}
+_VOICES = {
+    "CAD": Voice(_PITCH_HZ["CAD"], call_s=2.5, pause_s=1.5, pulse_hz=15),
+    "LRI": Voice(_PITCH_HZ["LRI"], call_s=0.8, pause_s=1.4, pulse_hz=40, glide=-0.15),
+    "LNA": Voice(_PITCH_HZ["LNA"], call_s=0.4, pause_s=0.6, pulse_hz=110, glide=0.1),
+    "LFX": Voice(_PITCH_HZ["LFX"], call_s=0.6, pause_s=1.2, pulse_hz=70, glide=0.15),
+}
+_NIGHTS = (
+    ("Creek", "20240114_200000", ("LNA", "LNA LFX", "LFX", "", "LNA LRI", "LRI")),
+    ("Creek", "20240115_220000", ("", "LFX", "CAD LFX", "LNA LRI LFX", "LNA", "")),
+    ("Dam", "20240114_210000", ("CAD", "CAD LRI", "LRI", "CAD LNA", "", "CAD LFX")),
+    ("Dam", "20240116_030000", ("CAD LRI LNA", "CAD", "", "LRI LFX", "LNA", "CAD")),
+)
+"""Each recording's site, its start, and who calls in each of its clips."""
+
+
+def demo_recordings() -> Iterator[DemoRecording]:
+    for number, (site, start, clips) in enumerate(_NIGHTS):
+        rng = np.random.default_rng(number)
+        sounds = [chorus([_VOICES[code] for code in clip.split()], rng) for clip in clips]
+        name = f"SIMULATED-{site.upper()}_{start}.wav"
+        yield DemoRecording(name, np.concatenate(sounds), SAMPLE_RATE_HZ, {"site": site})

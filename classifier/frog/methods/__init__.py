@@ -1,0 +1,1 @@
+"""The ways to learn clip tags. `registry` lists them."""

@@ -1,0 +1,63 @@
+"""The methods by name, and the way from tags to a model and from a model to a tagger."""
+
+from importlib import import_module
+from typing import cast
+
+from classifier.errors import ModelError, TrainingError
+from classifier.frog.corpus import Corpus
+from classifier.frog.methods.base import Method, Tagger
+from classifier.learning.model_file import Manifest, Model
+from classifier.learning.training import Training
+
+METHODS = {
+    "tagger": ("Callbox's tagger", "tagger"),
+    "miml-svm": ("MIML-SVM (Xie et al. 2016)", "miml"),
+    "miml-rbf": ("MIML-RBF (Xie et al. 2016)", "miml"),
+    "miml-knn": ("MIML-kNN (Xie et al. 2016)", "miml"),
+}
+"""Each one's title and module. The first is the default."""
+
+
+def check_training(training: Training) -> None:
+    """Refuse an unknown method or option before any audio is read."""
+    if training.method not in METHODS:
+        raise TrainingError(
+            f"There is no frog method {training.method!r}. Choose from {', '.join(METHODS)}."
+        )
+    known = _method(training.method).OPTIONS
+    if unknown := sorted(set(training.options) - set(known)):
+        raise TrainingError(
+            f"{training.method} has no option {unknown[0]!r}. It has {', '.join(known)}."
+        )
+
+
+def train_model(corpus: Corpus, training: Training) -> Model:
+    learned = _method(training.method).learn(corpus, training)
+    manifest = Manifest(
+        profile="frog",
+        method=training.method,
+        title=METHODS[training.method][0],
+        labels=corpus.labels,
+        settings=learned.settings,
+        training={
+            "examples": len(corpus.stretches),
+            "recordings": len({id(stretch.recording) for stretch in corpus.stretches}),
+            "counts": dict(zip(corpus.labels, corpus.truth.sum(axis=0).tolist(), strict=True)),
+            "seed": training.seed,
+        },
+        metrics=learned.metrics,
+    )
+    return Model(manifest, arrays=learned.arrays)
+
+
+def load_tagger(model: Model) -> Tagger:
+    if model.manifest.method not in METHODS:
+        raise ModelError("This model doesn't tag clips in a way that this Callbox knows.")
+    try:
+        return _method(model.manifest.method).load(model)
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise ModelError("The model is incomplete or damaged.") from error
+
+
+def _method(name: str) -> Method:
+    return cast(Method, import_module(f"{__package__}.{METHODS[name][1]}"))

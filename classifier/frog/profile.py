@@ -1,0 +1,128 @@
+"""The frog profile."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from classifier.audio.reader import Audio
+from classifier.calls import Analysis, Call, Clip, Segment, Tag
+from classifier.frog.candidates import MEASUREMENT_NAMES, WINDOW_S, describe_box, find_candidates
+from classifier.frog.clips import CLIP_S, Span, clip_spans, read_sound
+from classifier.frog.corpus import gather
+from classifier.frog.methods.base import Verdict
+from classifier.frog.methods.registry import METHODS, check_training, load_tagger, train_model
+from classifier.frog.settings import FrogSettings
+from classifier.frog.species import PAPER_SPECIES
+from classifier.learning.model_file import Model
+from classifier.learning.training import LabelledRecording, Table, Training
+from classifier.profile import DemoRecording, LabelSpec, Profile
+from classifier.progress import Progress, ignore_progress, part_of
+
+_GATHERING = 0.02
+
+
+class FrogProfile(Profile[FrogSettings]):
+    name = "frog"
+    title = "Frog choruses"
+    labels = PAPER_SPECIES
+    methods: ClassVar = {name: title for name, (title, _) in METHODS.items()}
+    clip_s = CLIP_S
+    measurement_names = MEASUREMENT_NAMES
+    window_s = WINDOW_S
+    settings_type = FrogSettings
+
+    def starter_model(self) -> None:
+        """None ships: a model of invented calls would report frogs that aren't there."""
+
+    def analyze(
+        self,
+        audio: Audio,
+        *,
+        model: Model | None,
+        settings: FrogSettings,
+        labels: Sequence[LabelSpec] | None = None,
+        progress: Progress = ignore_progress,
+    ) -> Analysis:
+        tagger = load_tagger(model) if model else None
+        clips: list[Clip] = []
+        calls: list[Call] = []
+        for span in clip_spans(0, audio.duration_s):
+            progress(span[0] / audio.duration_s)
+            sound = read_sound(audio, span, channel=settings.channel)
+            if model and tagger:
+                verdict = tagger.judge(tagger.hearing(sound))
+                clips.append(_tagged(span, model.manifest.labels, verdict))
+            else:
+                clips.append(Clip(start_s=span[0], end_s=span[1]))
+            calls += find_candidates(sound, span[0], labels or (), channel=settings.channel)
+        notes = _band_notes(audio.sample_rate_hz / 2, tagger.high_hz) if tagger else ()
+        return Analysis(calls, notes, clips)
+
+    def describe(
+        self,
+        audio: Audio,
+        segments: Sequence[Segment],
+        *,
+        model: Model | None,
+        settings: FrogSettings,
+        labels: Sequence[LabelSpec] | None = None,
+    ) -> list[Call]:
+        species = labels or self.labels
+        return [describe_box(audio, box, species, channel=settings.channel) for box in segments]
+
+    def train(
+        self, recordings: Sequence[LabelledRecording], training: Training, *, settings: FrogSettings
+    ) -> Model:
+        check_training(training)
+        progress = training.progress
+        corpus = gather(
+            recordings, channel=settings.channel, progress=part_of(progress, 0, _GATHERING)
+        )
+        return train_model(corpus, replace(training, progress=part_of(progress, _GATHERING, 1)))
+
+    def evaluate(
+        self,
+        recordings: Sequence[LabelledRecording],
+        trainings: Sequence[Training],
+        *,
+        settings: FrogSettings,
+        folds: int | None = None,
+        group_by: Sequence[str] = (),
+        progress: Progress = ignore_progress,
+    ) -> list[Table]:
+        from classifier.frog.evaluation import evaluate
+
+        for training in trainings:
+            check_training(training)
+        corpus = gather(
+            recordings, channel=settings.channel, progress=part_of(progress, 0, _GATHERING)
+        )
+        rest = part_of(progress, _GATHERING, 1)
+        return evaluate(corpus, trainings, folds=folds, group_by=group_by, progress=rest)
+
+    def demo_recordings(self) -> Iterator[DemoRecording]:
+        from classifier.frog.demo import demo_recordings
+
+        return demo_recordings()
+
+
+def _tagged(span: Span, labels: Sequence[str], verdict: Verdict) -> Clip:
+    evidence = [()] * len(labels) if verdict.evidence is None else verdict.evidence.tolist()
+    rows = zip(labels, verdict.scores.tolist(), verdict.present.tolist(), evidence, strict=True)
+    tags = tuple(
+        Tag(label=label, score=score, present=present, evidence=tuple(where))
+        for label, score, present, where in rows
+    )
+    return Clip(start_s=span[0], end_s=span[1], tags=tags, embedding=verdict.embedding)
+
+
+def _band_notes(nyquist_hz: float, high_hz: float) -> tuple[str, ...]:
+    if nyquist_hz >= high_hz:
+        return ()
+    return (
+        f"The recording reaches only {nyquist_hz / 1000:g} kHz, and the model listens up to "
+        f"{high_hz / 1000:g} kHz. Species that call above the recording's limit are missed.",
+    )
+
+
+PROFILE = FrogProfile()

@@ -1,0 +1,19 @@
+"""The settings of a frog analysis."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from classifier.audio.reader import MAX_CHANNELS
+
+
+class FrogSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    channel: Annotated[
+        int,
+        Meta(
+            ge=0,
+            le=MAX_CHANNELS,
+            title="Channel",
+            description="The one to listen to, counted from 1. With 0, all are mixed.",
+        ),
+    ] = 0
