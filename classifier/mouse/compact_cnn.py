@@ -1,9 +1,9 @@
 """The compact CNN that sorts call images. Importing this imports TensorFlow."""
 
-import keras
-from keras import layers
-
+from classifier.learning.quiet_keras import keras
 from classifier.mouse.call_image import FREQUENCY_STEPS, TIME_STEPS
+
+layers = keras.layers
 
 _CONVOLUTIONS = ((16, 5, 2), (32, 3, 2), (32, 3, 1), (64, 3, 2), (64, 3, 1), (96, 3, 2))
 """Filters, kernel size and stride."""

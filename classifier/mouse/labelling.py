@@ -1,42 +1,66 @@
-"""From sightings to labelled, measured calls."""
+"""From sightings to labelled, measured calls.
 
-from collections.abc import Callable, Iterable, Iterator
+A model's `classifier` graph gives a probability for each label, then one for "not a call" if its
+settings say `rejects`. A second output, if there is one, is an embedding.
+"""
+
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from classifier.arrays import Floats
 from classifier.calls import Call
 from classifier.errors import ModelError
 from classifier.learning.model_file import Model
-from classifier.mouse.call_image import call_image
+from classifier.mouse.inputs import INPUTS
 from classifier.mouse.measurements import measure
 from classifier.mouse.sighting import Sighting
 
-INPUTS: dict[str, Callable[[Sighting], NDArray[Any]]] = {
-    "image": lambda sighting: call_image(sighting.stretch, sighting.first, sighting.stop),
-}
-"""What a model may ask to be shown, by the name in its manifest's settings."""
+REJECT_ABOVE = 0.5
+"""A detection is dropped only if "not a call" is likelier than all the labels together."""
 
-_BATCH = 16
 _TOP_SCORES = 3
 _BOX_MARGIN_HZ = 750
 
 
-def label_calls(sightings: Iterable[Sighting], model: Model) -> Iterator[Call]:
-    """One call for each sighting."""
+def label_calls(
+    sightings: Iterable[Sighting], model: Model, *, drop_rejected: bool = False
+) -> Iterator[Call]:
+    """A call for each sighting, or only for those that the model takes for calls."""
     name = model.manifest.settings.get("input")
-    if name not in INPUTS:
+    if not isinstance(name, str) or name not in INPUTS:
         raise ModelError("This model doesn't sort calls in a way that this Callbox knows.")
-    labels = model.manifest.labels
-    seen = ((_box(sighting), INPUTS[name](sighting)) for sighting in sightings)
-    while batch := list(islice(seen, _BATCH)):
-        inputs = np.array([shown for _, shown in batch], np.float32)
-        probabilities = model.graph("classifier").run(inputs)[0]
-        for (box, _), row in zip(batch, probabilities.tolist(), strict=True):
-            best = sorted(zip(labels, row, strict=True), key=lambda pair: -pair[1])[:_TOP_SCORES]
-            yield Call(**box, label=best[0][0], confidence=best[0][1], scores=dict(best))
+    labels, shown = model.manifest.labels, INPUTS[name]
+    seen = ((_box(sighting), shown.of(sighting)) for sighting in sightings)
+    while batch := list(islice(seen, shown.batch)):
+        boxes, inputs = zip(*batch, strict=True)
+        probabilities, embeddings = _opinions(model, np.array(inputs, np.float32))
+        for at, row in enumerate(probabilities.tolist()):
+            if drop_rejected and sum(row[len(labels) :]) > REJECT_ABOVE:
+                continue
+            best = sorted(zip(labels, row, strict=False), key=lambda pair: -pair[1])[:_TOP_SCORES]
+            yield Call(
+                **boxes[at],
+                label=best[0][0],
+                confidence=best[0][1],
+                scores=dict(best),
+                embedding=None if embeddings is None else embeddings[at],
+            )
+
+
+def _opinions(model: Model, inputs: Floats) -> tuple[Floats, Floats | None]:
+    """The probabilities and embeddings, once they are seen to be what the manifest promises."""
+    outputs = [np.asarray(output) for output in model.graph("classifier").run(inputs)[:2]]
+    columns = len(model.manifest.labels) + bool(model.manifest.settings.get("rejects"))
+    if not (
+        all(out.ndim == 2 and len(out) == len(inputs) and out.dtype.kind == "f" for out in outputs)
+        and outputs[0].shape[1] == columns
+        and ((outputs[0] >= 0) & (outputs[0] < 1.001)).all()
+    ):
+        raise ModelError("The model is damaged: it doesn't give a probability for each label.")
+    return np.minimum(outputs[0], 1), outputs[1] if len(outputs) > 1 else None
 
 
 def _box(sighting: Sighting) -> dict[str, Any]:

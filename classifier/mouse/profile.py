@@ -1,14 +1,17 @@
 """The mouse profile."""
 
 from collections.abc import Iterator, Sequence
+from types import MappingProxyType
 
 from classifier.audio.reader import Audio
 from classifier.calls import Analysis, Call, Segment
 from classifier.learning.model_file import Model
+from classifier.learning.training import LabelledRecording, Table, Training
 from classifier.mouse.call_types import CALL_TYPES
 from classifier.mouse.detection import detect
 from classifier.mouse.labelling import label_calls
 from classifier.mouse.measurements import MEASUREMENT_NAMES
+from classifier.mouse.methods import METHODS
 from classifier.mouse.settings import MouseSettings
 from classifier.mouse.shipped import STARTER_FILE, shipped_model
 from classifier.mouse.sighting import sight
@@ -21,6 +24,7 @@ class MouseProfile(Profile[MouseSettings]):
     name = "mouse"
     title = "Mouse ultrasonic calls"
     labels = CALL_TYPES
+    methods = MappingProxyType({name: method.title for name, method in METHODS.items()})
     measurement_names = MEASUREMENT_NAMES
     window_s = WINDOW_S
     settings_type = MouseSettings
@@ -38,7 +42,7 @@ class MouseProfile(Profile[MouseSettings]):
         progress: Progress = ignore_progress,
     ) -> Analysis:
         sightings = detect(audio, settings, progress=progress)
-        calls = list(label_calls(sightings, model or self.starter_model()))
+        calls = list(label_calls(sightings, model or self.starter_model(), drop_rejected=True))
         nyquist_hz = audio.sample_rate_hz / 2
         clamped = f"The recording reaches only {nyquist_hz / 1000:g} kHz; calls above are missed."
         return Analysis(calls, (clamped,) if nyquist_hz < settings.high_hz else ())
@@ -56,6 +60,34 @@ class MouseProfile(Profile[MouseSettings]):
         sightings = sight(audio, [segments[index] for index in order], settings)
         calls = dict(zip(order, label_calls(sightings, model or self.starter_model()), strict=True))
         return [calls[index] for index in range(len(segments))]
+
+    def train(
+        self,
+        recordings: Sequence[LabelledRecording],
+        training: Training,
+        *,
+        settings: MouseSettings,
+    ) -> Model:
+        from classifier.mouse.training import train
+
+        return train(recordings, training, settings)
+
+    def evaluate(
+        self,
+        recordings: Sequence[LabelledRecording],
+        trainings: Sequence[Training],
+        *,
+        settings: MouseSettings,
+        folds: int | None = None,
+        group_by: Sequence[str] = (),
+        progress: Progress = ignore_progress,
+    ) -> list[Table]:
+        from classifier.mouse.evaluation import evaluate
+
+        trainings = trainings or [Training(method=next(iter(METHODS)))]
+        return evaluate(
+            recordings, trainings, settings, folds=folds, group_by=group_by, progress=progress
+        )
 
     def demo_recordings(self) -> Iterator[DemoRecording]:
         from classifier.mouse.demo import demo_recordings
