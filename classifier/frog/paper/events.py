@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy.ndimage import find_objects, label
@@ -9,6 +10,8 @@ from scipy.ndimage import find_objects, label
 from classifier.arrays import Flags, Floats
 from classifier.frog.paper.denoising import STFT, above_noise, spectrogram
 
+LOWEST_THRESHOLD_DB = 6
+"""Otsu's method always finds two classes: in plain noise it would box 200 events a clip."""
 TOLERANCE_HZ = 300
 """How far an event's dominant frequency may lie from a species' own."""
 LARGE_AREA = 3000
@@ -59,7 +62,8 @@ def find_events(
     level_db = above_noise(spectrogram(samples, sample_rate_hz))
     duration_s = len(samples) / sample_rate_hz
     events = []
-    for region in split_large(regions(level_db > otsu_threshold(level_db)), level_db):
+    loud = level_db > max(otsu_threshold(level_db), LOWEST_THRESHOLD_DB)
+    for region in split_large(regions(loud), level_db):
         patch_db = region.crop(level_db)
         frequency_hz = dominant_frequency(patch_db, region.first_bin)
         if is_kept(patch_db.size, frequency_hz, dominant_hz):
@@ -107,17 +111,33 @@ def regions(loud: Flags, first_frame: int = 0, first_bin: int = 0) -> Iterator[R
 
 
 def split_large(found: Iterator[Region], level_db: Floats) -> Iterator[Region]:
-    """Step 4: threshold each large region again on its own levels, until its parts are small."""
+    """Step 4: cut each large region where it is weakest, and so on until its parts are small."""
     for region in found:
         if region.mask.size < LARGE_AREA:
             yield region
             continue
         patch_db = region.crop(level_db)
-        louder = patch_db > otsu_threshold(patch_db[region.mask])
-        if louder.any():
-            yield from split_large(regions(louder, region.first_frame, region.first_bin), level_db)
+        mask, frame, bin_ = region.mask, region.first_frame, region.first_bin
+        left_in_time, when = _valley(patch_db.sum(axis=1))
+        left_in_frequency, where = _valley(patch_db.sum(axis=0))
+        if left_in_time <= left_in_frequency:
+            parts = chain(
+                regions(mask[:when], frame, bin_), regions(mask[when:], frame + when, bin_)
+            )
         else:
-            yield region
+            parts = chain(
+                regions(mask[:, :where], frame, bin_), regions(mask[:, where:], frame, bin_ + where)
+            )
+        yield from split_large(parts, level_db)
+
+
+def _valley(profile: Floats) -> tuple[float, int]:
+    """The lowest point away from the ends, as a share of the lower peak beside it, and its place."""
+    margin = len(profile) // 8
+    if not margin:
+        return np.inf, 0
+    at = margin + int(profile[margin:-margin].argmin())
+    return float(profile[at] / min(profile[:at].max(), profile[at:].max())), at
 
 
 def dominant_frequency(patch_db: Floats, first_bin: int) -> float:

@@ -16,6 +16,7 @@ ABSENT = -1.0
 """The score that learners aim at for an absent label; for a present one it is the opposite."""
 
 _BATCH_BAGS = 1000
+_ROUNDING = 1e-4  # Inputs that vary by less than this in some direction are the same in it.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -113,11 +114,14 @@ class MimlLearner(ABC):
         return Bags.pack([(bags[index] - self.centre_) / self.span_ for index in chosen])
 
 
-def least_squares(inputs: Floats, truth: Flags) -> tuple[Floats, Floats]:
+def least_squares(inputs: Floats, truth: Flags, ridge: float = 0) -> tuple[Floats, Floats]:
     """The weights and bias that best map inputs to 1 for a present label, and ABSENT otherwise."""
     inputs, targets = inputs.astype(float), np.where(truth, -ABSENT, ABSENT)
     centre, prior = inputs.mean(axis=0), targets.mean(axis=0)
-    weights = np.linalg.lstsq(inputs - centre, targets - prior, rcond=1e-6)[0]
+    left, singular, right = np.linalg.svd(inputs - centre, full_matrices=False)
+    singular[singular < _ROUNDING] = 0
+    gain = singular / np.maximum(np.square(singular) + ridge, _ROUNDING**2)
+    weights = right.T * gain @ (left.T @ (targets - prior))
     return weights, prior - centre @ weights
 
 

@@ -15,6 +15,8 @@ class MimlRbf(MimlLearner):
     """The share of each label's bags that become medoids."""
     scale: float = 0.6
     """The Gaussians' width, as a share of the mean distance between medoids."""
+    ridge: float = 0.0
+    """A penalty on the squared weights, which many medoids need. The paper has none."""
     seed: int = 0
 
     learned = ("width", "weights", "bias")
@@ -29,7 +31,8 @@ class MimlRbf(MimlLearner):
         medoids: Ints = np.unique(np.concatenate(found))
         between = distances[np.ix_(medoids, medoids if len(medoids) > 1 else range(len(truth)))]
         self.width_ = self.scale * (between[between > 0].mean() if between.any() else 1.0)
-        self.weights_, self.bias_ = least_squares(self._activations(distances[:, medoids]), truth)
+        activations = self._activations(distances[:, medoids])
+        self.weights_, self.bias_ = least_squares(activations, truth, self.ridge)
         return medoids
 
     def _score(self, distances: Floats) -> Floats:
