@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
-_FORMULA_SIGNS = ("=", "+", "-", "@")
+# Text that has such an apostrophe of its own gets another, so that `from_text` can tell.
+_LIKE_A_FORMULA = re.compile(r"'*\s*[-=+@]")
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBERS = {
     mark: re.compile(
@@ -16,7 +17,7 @@ _NUMBERS = {
 
 def as_text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
+    return f"'{text}" if _LIKE_A_FORMULA.match(text) else text
 
 
 def from_text(cell: str) -> str:

@@ -13,7 +13,8 @@ def label_key(name: str) -> str:
     plain = unicodedata.normalize("NFKC", name).casefold().strip()
     # Numbers are spelled out before the gaps close, so that "type 1-2" is not "type 12".
     spelled = re.sub(r"\d+", lambda digits: _NUMBER_AS_WORD.get(digits[0], f"({digits[0]})"), plain)
-    return re.sub(r"[\s_\-\u2010-\u2015]", "", spelled) or plain
+    # Only gaps within the name close: "A-" is not "A".
+    return re.sub(r"(?<=.)[\s_\-\u2010-\u2015]+(?=.)", "", spelled)
 
 
 def one_spelling(written: Iterable[str], *, known: Iterable[str] = ()) -> dict[str, str]:

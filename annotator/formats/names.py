@@ -85,7 +85,8 @@ def _settle(names: list[str], recording: str, path: _Parts, matches: Matches) ->
 
 def _parts(path: str) -> _Parts:
     plain = unicodedata.normalize("NFC", path).casefold()  # macOS stores an umlaut as two letters.
-    parts = [part for part in re.split(r"[/\\]", plain) if part not in ("", ".", "..")]
+    pieces = (piece.strip() for piece in re.split(r"[/\\]", plain))
+    parts = [part for part in pieces if part not in ("", ".", "..")]
     return tuple(reversed(parts)) or ("",)
 
 

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from annotator.formats.table import read_table
+from annotator.formats.table import Column, Row, read_table
 from classifier.errors import TableError
+
+FILE = Column(name="file")
+TIMES = (Column(name="start_s", number=True), Column(name="end_s", number=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,14 +19,14 @@ class SegmentRow:
 
 
 def read_segments(file: BinaryIO) -> list[SegmentRow]:
-    segments = [
-        SegmentRow(row.line, row.texts["file"], **row.numbers)
-        for row in read_table(file, texts=["file"], numbers=["start_s", "end_s"])
-    ]
-    for segment in segments:
-        if segment.end_s <= segment.start_s:
-            raise TableError(
-                f"Line {segment.line}: end_s ({segment.end_s}) is not after "
-                f"start_s ({segment.start_s})."
-            )
-    return segments
+    rows = read_table(file, [FILE, *TIMES])
+    return [SegmentRow(row.line, row.texts["file"], *times_of(row)) for row in rows]
+
+
+def times_of(row: Row) -> tuple[float, float]:
+    if missing := [column.name for column in TIMES if column.name not in row.numbers]:
+        raise TableError(f"Line {row.line}: there is no {missing[0]}.")
+    start_s, end_s = row.numbers["start_s"], row.numbers["end_s"]
+    if end_s <= start_s:
+        raise TableError(f"Line {row.line}: end_s ({end_s}) is not after start_s ({start_s}).")
+    return start_s, end_s

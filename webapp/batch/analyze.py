@@ -1,74 +1,102 @@
-"""Analysing files and folders into one CSV of calls."""
+"""Analysing files and folders into one CSV of calls, or of clips' tags."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
-from annotator.formats.calls_csv import call_columns, csv_lines
+from annotator.formats.calls_csv import call_columns
+from annotator.formats.contours_csv import CONTOUR_COLUMNS, contour_rows
+from annotator.formats.segments_csv import read_segments
+from annotator.formats.tags_csv import TAG_COLUMNS
 from classifier.errors import CallboxError
-from classifier.learning.model_file import load_model
+from classifier.learning.model_file import Model, load_model
+from classifier.profile import Profile
 from classifier.profiles import get_profile
 from webapp.batch.analyzer import Analyzer, Outcome
 from webapp.batch.find import find_recordings
-from webapp.batch.output import replacing
+from webapp.batch.output import csv_writer
 from webapp.batch.parallel import in_parallel
 from webapp.batch.report import Report, counted
-from webapp.batch.segments import segments_by_recording
+from webapp.batch.tables import opened_table, rows_by_recording
 
 
 def analyze_to_csv(
     paths: Sequence[Path],
     *,
     out: Path,
+    contours_file: Path | None,
     profile_name: str,
     model_file: Path | None,
     segments_file: Path | None,
     time_expansion: float | None,
     chosen_settings: Mapping[str, str],
 ) -> bool:
-    """Write the calls of every recording that can be read, and say whether all went well."""
+    """Write the result for every recording that can be read, and say whether all went well."""
     profile = get_profile(profile_name)
     settings = profile.settings(chosen_settings)
-    model = load_model(model_file, profile=profile.name) if model_file else profile.starter_model()
+    if profile.clip_s and (segments_file or contours_file):
+        raise CallboxError(
+            f"--segments and --contours are for calls; the {profile.name} profile tags clips."
+        )
+    if contours_file and contours_file.resolve() == out.resolve():
+        raise CallboxError("--contours and --out must be two files.")
+    model = _model(profile, model_file)
     found = find_recordings(paths)
     files = found.recordings
-    inputs = filter(None, [model_file, segments_file, *(file.path for file in files)])
-    with Report(len(files)) as report, replacing(out, inputs=inputs) as partial:
-        report.skipped(found.skipped)
-        for problem in found.problems:
-            report.problem(problem)
+    inputs = list(filter(None, [model_file, segments_file, *(file.path for file in files)]))
+    columns = TAG_COLUMNS if profile.clip_s else call_columns(profile.measurement_names)
+    with Report(len(files)) as report, ExitStack() as outputs:
+        write = outputs.enter_context(csv_writer(out, columns, inputs=inputs))
+        write_contour = contours_file and outputs.enter_context(
+            csv_writer(contours_file, CONTOUR_COLUMNS, inputs=inputs)
+        )
+        report.found(found)
         if not files:
             raise CallboxError("There is nothing to analyse.")
+        segments = None
+        if segments_file:
+            with opened_table(segments_file) as table:
+                rows = read_segments(table)
+            segments = rows_by_recording(segments_file, rows, files, report)
         analyzer = Analyzer(
             profile=profile,
             model=model,
             settings=settings,
             time_expansion=time_expansion,
-            segments=segments_by_recording(segments_file, files, report) if segments_file else None,
+            segments=segments,
         )
-        if model:
-            report.result(f"Model: {model.manifest.title}")
-        with (
-            partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as table,
-            in_parallel(analyzer.run, files, advance=report.advance) as outcomes,
-        ):
-            rows = _reported_rows(outcomes, len(files), report)
-            table.writelines(csv_lines(call_columns(profile.measurement_names), rows))
+        report.result(f"Model: {model.manifest.title}")
+        with in_parallel(analyzer.run, files, advance=report.advance) as outcomes:
+            for outcome in _reported(outcomes, len(files), profile, report):
+                write(outcome.rows)
+                if write_contour:
+                    for row, contour in outcome.contours:
+                        write_contour(contour_rows(row, contour))
     return not report.had_problems
 
 
-def _reported_rows(
-    outcomes: Iterable[Outcome], total: int, report: Report
-) -> Iterator[Mapping[str, object]]:
-    calls = failures = 0
+def _model(profile: Profile[Any], file: Path | None) -> Model:
+    model = load_model(file, profile=profile.name) if file else profile.starter_model()
+    if model is None:
+        raise CallboxError(
+            f"Callbox ships no {profile.name} model. Train one on your own labels with "
+            "`callbox train`, and give it with --model."
+        )
+    return model
+
+
+def _reported(
+    outcomes: Iterable[Outcome], total: int, profile: Profile[Any], report: Report
+) -> Iterator[Outcome]:
+    noun = "clip" if profile.clip_s else "call"
+    count = failures = 0
     for number, outcome in enumerate(outcomes, start=1):
-        yield from outcome.rows
-        calls += len(outcome.rows)
+        yield outcome
+        count += outcome.count
         failures += outcome.failed
-        result = "failed" if outcome.failed else counted(len(outcome.rows), "call")
+        result = "failed" if outcome.failed else counted(outcome.count, noun)
         report.result(f"[{number}/{total}] {outcome.name}: {result}")
-        for note in outcome.notes:
-            report.note(f"{outcome.name}: {note}")
-        for problem in outcome.problems:
-            report.problem(f"{outcome.name}: {problem}")
-    summary = f"{counted(calls, 'call')} in {counted(total - failures, 'recording')}"
+        report.remarks(outcome.name, outcome.remarks)
+    summary = f"{counted(count, noun)} in {counted(total - failures, 'recording')}"
     report.result(f"{summary}; {failures:,} failed." if failures else f"{summary}.")

@@ -1,4 +1,4 @@
-"""Turning one recording into rows of the calls CSV."""
+"""Turning one recording into rows of the result."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,30 +7,34 @@ from typing import Any
 
 from annotator.formats.calls_csv import call_row
 from annotator.formats.segments_csv import SegmentRow
+from annotator.formats.tags_csv import tag_rows
 from classifier.audio.reader import Audio, open_audio
-from classifier.calls import Segment
+from classifier.calls import Call, Contour, Segment
 from classifier.errors import CallboxError
 from classifier.learning.model_file import Model
 from classifier.profile import Profile
 from classifier.progress import Progress
 from webapp.batch.find import RecordingFile
-
-_ROUNDING_S = 0.01  # A segment that is the whole file often has its end rounded up.
+from webapp.batch.report import Remarks
+from webapp.batch.tables import part_inside
 
 
 @dataclass
 class Outcome:
     name: str
-    rows: list[dict[str, object]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    remarks: Remarks
     failed: bool = False
+    count: int = 0
+    """Of calls, or of clips."""
+    rows: list[dict[str, object]] = field(default_factory=list)
+    contours: list[tuple[dict[str, object], Contour]] = field(default_factory=list)
+    """Each with its call's row."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Analyzer:
     profile: Profile[Any]
-    model: Model | None
+    model: Model
     settings: Any
     time_expansion: float | None
     segments: Mapping[RecordingFile, Sequence[SegmentRow]] | None
@@ -40,9 +44,9 @@ class Analyzer:
         """Whatever goes wrong fails this recording alone."""
         try:
             with open_audio(file.path, time_expansion=self.time_expansion) as audio:
-                outcome = Outcome(file.name, notes=list(audio.notes))
+                outcome = Outcome(file.name, Remarks(notes=list(audio.notes)))
                 if self.segments is None:
-                    self._detect(audio, outcome, progress)
+                    self._analyze(audio, outcome, progress)
                 else:
                     self._describe(audio, outcome, self.segments[file])
                 return outcome
@@ -50,33 +54,39 @@ class Analyzer:
             reason = str(error)
         except Exception as error:
             reason = f"The analysis failed unexpectedly ({type(error).__name__}: {error})."
-        return Outcome(file.name, problems=[reason], failed=True)
+        return Outcome(file.name, Remarks(problems=[reason]), failed=True)
 
-    def _detect(self, audio: Audio, outcome: Outcome, progress: Progress) -> None:
+    def _analyze(self, audio: Audio, outcome: Outcome, progress: Progress) -> None:
         analysis = self.profile.analyze(
             audio, model=self.model, settings=self.settings, progress=progress
         )
-        outcome.rows = [call_row(outcome.name, call) for call in analysis.calls]
-        outcome.notes += analysis.notes
+        outcome.remarks.notes += analysis.notes
+        if self.profile.clip_s:
+            outcome.count = len(analysis.clips)
+            outcome.rows += tag_rows(outcome.name, analysis.clips)
+        else:
+            for call in analysis.calls:
+                _add_call(outcome, call)
 
     def _describe(self, audio: Audio, outcome: Outcome, rows: Sequence[SegmentRow]) -> None:
         inside: dict[SegmentRow, Segment] = {}
         for row in rows:
-            segment = Segment(max(row.start_s, 0), min(row.end_s, audio.duration_s))
-            subject = f"The segment on line {row.line}, {row.start_s} to {row.end_s} s,"
-            recording = f"the recording's {audio.duration_s:.3f} s"
-            if segment.end_s <= segment.start_s:
-                outcome.problems.append(f"{subject} lies outside {recording} and was left out.")
-                continue
-            if max(segment.start_s - row.start_s, row.end_s - segment.end_s) > _ROUNDING_S:
-                outcome.notes.append(f"{subject} lies partly outside {recording}.")
-            inside[row] = segment
+            whole = Segment(row.start_s, row.end_s)
+            if segment := part_inside(whole, audio, line=row.line, remarks=outcome.remarks):
+                inside[row] = segment
         calls = self.profile.describe(
             audio, list(inside.values()), model=self.model, settings=self.settings
         )
-        # A Decimal is written unrounded, so the result joins to the user's table on these times.
-        outcome.rows = [
-            call_row(outcome.name, call)
-            | {"start_s": Decimal(str(row.start_s)), "end_s": Decimal(str(row.end_s))}
-            for row, call in zip(inside, calls, strict=True)
-        ]
+        for row, call in zip(inside, calls, strict=True):
+            # A Decimal is written unrounded, so the result joins to the user's table on its times.
+            _add_call(
+                outcome, call, start_s=Decimal(str(row.start_s)), end_s=Decimal(str(row.end_s))
+            )
+
+
+def _add_call(outcome: Outcome, call: Call, **cells: object) -> None:
+    row = call_row(outcome.name, call) | cells
+    outcome.count += 1
+    outcome.rows.append(row)
+    if call.contour:
+        outcome.contours.append((row, call.contour))

@@ -1,10 +1,12 @@
 """Writing a result without putting anything that exists at risk."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
+from annotator.formats.calls_csv import csv_lines
 from classifier.errors import CallboxError
 from webapp.batch.find import is_recording
 
@@ -31,6 +33,19 @@ def replacing(target: Path, *, inputs: Iterable[Path]) -> Iterator[Path]:
         raise
     except OSError as error:
         raise CallboxError(f"{target} can't be written: {error.strerror}.") from error
+
+
+@contextmanager
+def csv_writer(
+    target: Path, columns: Sequence[str], *, inputs: Iterable[Path]
+) -> Iterator[Callable[[Iterable[Mapping[str, object]]], None]]:
+    """Give a function that adds rows to a CSV, which is put in place as by `replacing`."""
+    with (
+        replacing(target, inputs=inputs) as partial,
+        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as table,
+    ):
+        table.writelines(csv_lines(columns, []))
+        yield lambda rows: table.writelines(islice(csv_lines(columns, rows), 1, None))
 
 
 def _refuse_if_precious(target: Path, inputs: Iterable[Path]) -> None:

@@ -5,21 +5,25 @@ Django, Celery or TensorFlow.
 """
 
 import os
+import signal
 import sys
 
 import click
 
 from classifier.errors import CallboxError
 from webapp.cli.analyze import analyze
+from webapp.cli.evaluate import evaluate
 from webapp.cli.serve import serve
 from webapp.cli.token import token
+from webapp.cli.train import train
 
 # Work is spread over cores by recording. A maths library's own threads would only spin.
 _THREAD_LIMITS = ("MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @click.group(
-    commands=[analyze, serve, token], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[analyze, evaluate, serve, token, train],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="callbox")
 def callbox() -> None:
@@ -29,6 +33,8 @@ def callbox() -> None:
 def main() -> None:
     for name in _THREAD_LIMITS:
         os.environ.setdefault(name, "1")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # TensorFlow's remarks on the hardware.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up, as after Ctrl-C.
     try:
         callbox(prog_name="callbox")
     except CallboxError as error:

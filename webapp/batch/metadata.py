@@ -1,0 +1,49 @@
+"""Taking each recording's animal, genotype, site and so on from the rows of a label table."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from annotator.formats.labels_csv import LabelRow
+from annotator.formats.table import heading_key
+from classifier.errors import CallboxError, TableError
+from webapp.batch.find import RecordingFile
+from webapp.batch.report import Report
+
+_ANIMAL = "animal"  # The one name that has a meaning: evaluation is split by it.
+
+
+def metadata_by_recording(
+    shares: Mapping[RecordingFile, Sequence[LabelRow]], report: Report
+) -> dict[RecordingFile, dict[str, str]]:
+    """The columns that have one value for each recording, whatever its letter case."""
+    columns: dict[str, dict[RecordingFile, set[str]]] = defaultdict(lambda: defaultdict(set))
+    spellings: dict[tuple[str, str], str] = {}
+    for file, rows in shares.items():
+        for heading, cell in dict.fromkeys(item for row in rows for item in row.metadata.items()):
+            name = _name(heading)
+            columns[name][file].add(spellings.setdefault((name, cell.casefold()), cell))
+    metadata: dict[RecordingFile, dict[str, str]] = {file: {} for file in shares}
+    for name, values in columns.items():
+        mixed = next((file for file, own in values.items() if len(own) > 1), None)
+        if mixed is None:
+            for file, (value,) in values.items():
+                metadata[file][name] = value
+        elif name == _ANIMAL:
+            animals = " and ".join(sorted(values[mixed]))
+            raise TableError(f"{mixed.name} has the animals {animals}. Give each recording one.")
+        else:
+            report.note(f"The column {name} is ignored, as it varies within {mixed.name}.")
+    return metadata
+
+
+def column_named(wanted: str, names: Iterable[str]) -> str:
+    """The name under which the metadata holds the column that the user asks for."""
+    by_key = {heading_key(name): name for name in sorted(names)}
+    if (key := heading_key(_name(wanted))) not in by_key:
+        choices = f"Choose from: {', '.join(by_key.values())}." if by_key else "It has none."
+        raise CallboxError(f"{wanted} is not a column of metadata in the table. {choices}")
+    return by_key[key]
+
+
+def _name(heading: str) -> str:
+    return _ANIMAL if heading_key(heading) in (_ANIMAL, f"{_ANIMAL}id") else heading.casefold()
