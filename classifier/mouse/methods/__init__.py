@@ -11,5 +11,12 @@ class Method(NamedTuple):
 
 METHODS = {
     "cnn": Method("Fine-tuned compact CNN", "cnn:FineTunedCnn"),
+    "paper-cnn": Method("The CNN of Premoli et al. (2021)", "paper_cnn:PaperCnn"),
+    "svm-ova": Method("SVM, one-vs-all", "svm:OneVsAll"),
+    "svm-ovo": Method("SVM, one-vs-one", "svm:OneVsOne"),
+    "forest": Method("Random forest", "forest:Forest"),
+    "mlp": Method("Multilayer perceptron", "mlp:Mlp"),
+    "stacking": Method("Stacked perceptrons", "stacking:Stacking"),
+    "auto-context": Method("Auto-context perceptrons", "auto_context:AutoContext"),
 }
 """The first is the default."""
