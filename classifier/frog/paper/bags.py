@@ -9,7 +9,8 @@ import numpy as np
 
 from classifier.arrays import Floats, Ints
 
-_BLOCK_INSTANCES = 4096  # One bag's distances to this many stay in the processor's cache.
+_BLOCK_INSTANCES = 8192
+_PIECE_INSTANCES = 64  # The distances from this many to a block stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,18 @@ class _Block:
     bags: slice
     starts: Ints
     columns: Floats
+
+    def nearest(self, bag: Floats, combine: np.ufunc) -> Floats:
+        """For each bag here, the sum or maximum of both bags' distances to the other's nearest."""
+        there, back = np.float32(0), np.float32(np.inf)
+        for at in range(0, len(bag), _PIECE_INSTANCES):
+            squares = bag[at : at + _PIECE_INSTANCES] @ self.columns
+            # The bits of positive floats sort as integers do, whose minima are twice as quick.
+            least = np.minimum.reduceat(squares.view(np.int32), self.starts, axis=1)
+            there = combine(there, combine.reduce(_root(least.view(np.float32))))
+            back = np.minimum(back, squares.min(axis=0))
+        both: Floats = combine(there, combine.reduceat(_root(np.asarray(back)), self.starts))
+        return both
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +57,7 @@ class Bags:
 
         Each instance of two bags has a distance to the nearest in the other bag. The maximal
         distance is the greatest of these, and the average one is their mean. Beyond the result,
-        memory holds only one bag's distances to one block.
+        memory holds only the distances from a piece of one bag to one block.
         """
         result = np.zeros((len(self), len(others)), np.float32)
         combine = np.maximum if maximal else np.add
@@ -52,12 +65,7 @@ class Bags:
             # Among the same bags, one triangle is enough.
             count = block.bags.stop if others is self else len(self)
             for row, bag in zip(result[:count], self._rows(), strict=False):
-                squares = bag @ block.columns
-                there = _root(np.minimum.reduceat(squares, block.starts, axis=1))
-                back = _root(squares.min(axis=0))
-                row[block.bags] = combine(
-                    combine.reduce(there), combine.reduceat(back, block.starts)
-                )
+                row[block.bags] = block.nearest(bag, combine)
         if not maximal:
             result /= np.add.outer(self.sizes, others.sizes, dtype=np.float32)
         if others is self:

@@ -35,8 +35,10 @@ def spectrogram(samples: Floats, sample_rate_hz: float) -> Floats:
 def above_noise(level_db: Floats) -> Floats:
     """Steps 1 and 2. Frames of digital silence, as between triggers, are not taken as the noise."""
     level_db = level_db - level_db.max(initial=-np.inf)
+    # A recorder's constant offset fills the two lowest bins, so they take the third's level.
+    level_db[:, :2] = level_db[:, :3][:, -1:]
     sounding = level_db.max(axis=1) > -_RANGE_DB
-    cleaned = np.zeros_like(level_db)
+    cleaned: Floats = np.zeros_like(level_db)
     if sounding.any():
         smooth = wiener_filter(np.maximum(level_db[sounding], -_RANGE_DB))
         cleaned[sounding] = subtract_noise(smooth)

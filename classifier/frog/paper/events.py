@@ -132,7 +132,7 @@ def split_large(found: Iterator[Region], level_db: Floats) -> Iterator[Region]:
 
 
 def _valley(profile: Floats) -> tuple[float, int]:
-    """The lowest point away from the ends, as a share of the lower peak beside it, and its place."""
+    """The lowest point away from the ends: its share of the lower peak beside it, and where."""
     margin = len(profile) // 8
     if not margin:
         return np.inf, 0
@@ -154,6 +154,6 @@ def is_kept(area: int, frequency_hz: float, dominant_hz: Sequence[float] | None)
 def grow(patch_db: Floats) -> Flags:
     """Step 5: the pixels that can be reached from the peak without falling 5 dB below it."""
     seed = patch_db.argmax()
-    numbers, _ = label(patch_db > max(patch_db.flat[seed] - GROWTH_DB, 0), _TOUCHING)
+    numbers, _ = label(patch_db > max(float(patch_db.flat[seed]) - GROWTH_DB, 0), _TOUCHING)
     grown: Flags = numbers == numbers.flat[seed]
     return grown

@@ -16,6 +16,7 @@ ABSENT = -1.0
 """The score that learners aim at for an absent label; for a present one it is the opposite."""
 
 _BATCH_BAGS = 1000
+_FAR = 100  # In spans. A feature that hardly varied in training would otherwise overflow.
 _ROUNDING = 1e-4  # Inputs that vary by less than this in some direction are the same in it.
 
 
@@ -46,7 +47,7 @@ class MimlLearner(ABC):
         low, high = instances.min(axis=0), instances.max(axis=0)
         self.centre_ = instances.mean(axis=0)
         self.span_ = np.where(high > low, high - low, np.inf)
-        self.seen_ = truth.any(axis=0)
+        self.seen_: Flags = truth.sum(axis=0) > 0
         scaled = self._scaled(bags, filled)
         distances = scaled.distances(scaled, maximal=self.maximal_distance)
         self.kept_ = scaled.take(self._learn(distances, truth))
@@ -111,7 +112,8 @@ class MimlLearner(ABC):
 
     def _scaled(self, bags: Sequence[Floats], chosen: Ints) -> Bags:
         """Each feature spans 1 in training. Centring moves no distance, but keeps its precision."""
-        return Bags.pack([(bags[index] - self.centre_) / self.span_ for index in chosen])
+        scaled = ((bags[index] - self.centre_) / self.span_ for index in chosen)
+        return Bags.pack([bag.clip(-_FAR, _FAR) for bag in scaled])
 
 
 def least_squares(inputs: Floats, truth: Flags, ridge: float = 0) -> tuple[Floats, Floats]:

@@ -17,6 +17,8 @@ class MimlRbf(MimlLearner):
     """The Gaussians' width, as a share of the mean distance between medoids."""
     ridge: float = 0.0
     """A penalty on the squared weights, which many medoids need. The paper has none."""
+    threshold: float = 0.0
+    """The output above which a label is present. Scores are counted from it."""
     seed: int = 0
 
     learned = ("width", "weights", "bias")
@@ -29,14 +31,15 @@ class MimlRbf(MimlLearner):
             for group in groups or [np.arange(len(truth))]
         ]
         medoids: Ints = np.unique(np.concatenate(found))
-        between = distances[np.ix_(medoids, medoids if len(medoids) > 1 else range(len(truth)))]
+        # A lone medoid is measured against all the bags instead.
+        between = distances[np.ix_(medoids, medoids)] if len(medoids) > 1 else distances[medoids]
         self.width_ = self.scale * (between[between > 0].mean() if between.any() else 1.0)
         activations = self._activations(distances[:, medoids])
         self.weights_, self.bias_ = least_squares(activations, truth, self.ridge)
         return medoids
 
     def _score(self, distances: Floats) -> Floats:
-        return self._activations(distances) @ self.weights_ + self.bias_
+        return self._activations(distances) @ self.weights_ + self.bias_ - self.threshold
 
     def _activations(self, distances: Floats) -> Floats:
         activations: Floats = np.exp(-np.square(distances / self.width_) / 2)
