@@ -1,10 +1,11 @@
 """Opening a recording, whatever its format, and reading any stretch of it."""
 
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import soundfile
@@ -12,13 +13,18 @@ import soundfile
 from classifier.arrays import Floats
 from classifier.audio import riff
 from classifier.audio.metadata import read_metadata
+from classifier.audio.mp3 import Mp3
+from classifier.audio.mp3_packets import Kind
+from classifier.audio.pieces import Pieces
 from classifier.audio.recorded import Recorded, combined, from_name
+from classifier.audio.vorbis import Vorbis
 from classifier.errors import AudioError
 
 MAX_SAMPLE_RATE_HZ = 2_000_000
 MAX_CHANNELS = 64
 
-_INEXACT_SEEKING = {"MP3"}
+_WAC_SIGNATURE = b"WAac"
+_KEPT_SAMPLES = 1 << 23
 _DECODE_FRAMES = 1 << 18
 _LOUDEST = 1e12  # Float files may hold any number; a larger one would overflow as a power.
 _UNFINISHED = (
@@ -89,6 +95,27 @@ class _FileAudio(Audio):
                 piece[~(np.abs(piece) < _LOUDEST)] = 0
 
 
+class _PiecewiseAudio(Audio):
+    def __init__(self, pieces: Pieces, time_expansion: float) -> None:
+        self._piece_frames = pieces.piece_frames
+        # Reads overlap, and come once for each channel.
+        kept = max(_KEPT_SAMPLES // (pieces.piece_frames * pieces.channels), 2)
+        self._decode = lru_cache(maxsize=kept)(pieces.decode)
+        self.time_expansion = time_expansion
+        self.sample_rate_hz = pieces.rate_hz * time_expansion
+        self.frames, self.channels, self.notes = pieces.frames, pieces.channels, pieces.notes
+
+    def _fill(self, out: Floats, start: int, column: int) -> None:
+        size = self._piece_frames
+        for piece in range(start // size, (start + len(out) - 1) // size + 1):
+            first, stop = max(piece * size, start), min((piece + 1) * size, start + len(out))
+            samples = self._decode(piece)[first - piece * size : stop - piece * size, column]
+            if len(samples) < stop - first:
+                at_s = (first + len(samples)) / self.sample_rate_hz
+                raise AudioError(f"The audio is damaged: it breaks off near {at_s:,.1f} s.")
+            out[first - start : stop - start] = samples
+
+
 @contextmanager
 def open_audio(
     path: Path,
@@ -100,60 +127,69 @@ def open_audio(
     """Open a recording by its content; AudioError says why if that fails, now or while reading.
 
     `time_expansion` is how many times the file is slowed down; by default what its GUANO metadata
-    says, or else 1. A format that can't be read from the middle is first decoded whole: to
-    `decoded`, where later calls find it, or else to a temporary file. `name` is what the recorder
-    called the file, where that isn't its name now: it may hold the start time.
+    says, or else 1. `decoded` is a file in which to keep, for later calls, what takes a pass over
+    the whole recording: an MP3's index. `name` is what the recorder called the file, where that
+    isn't its name now: it may hold the start time.
     """
     with ExitStack() as stack:
         try:
-            unfinished = riff.unfinished_data(path)
-            source = stack.enter_context(riff.MendedWav(path, unfinished)) if unfinished else path
-            file = stack.enter_context(soundfile.SoundFile(source))
-            stated = read_metadata(path, comment=file.comment, header_rate_hz=file.samplerate)
-            factor = time_expansion or stated.time_expansion
+            file = stack.enter_context(path.open("rb"))
+            if file.read(len(_WAC_SIGNATURE)) == _WAC_SIGNATURE:
+                audio = _open_wac(file, time_expansion)
+            else:
+                audio = _open_sound_file(path, file, stack, time_expansion, decoded)
         except OSError as error:
             raise AudioError(f"The file can't be opened: {error.strerror}.") from error
         except soundfile.LibsndfileError as error:
             raise AudioError(
                 f"This isn't audio that Callbox reads: {error.error_string}"
             ) from error
-        _check_limits(file, factor)
+        _check_limits(audio)
+        audio.recorded = combined(audio.recorded, from_name(name or path.name))
         try:
-            if file.format in _INEXACT_SEEKING:
-                if decoded is None:
-                    decoded = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "decoded"
-                if not decoded.exists():
-                    _decode(file, decoded)
-                file = stack.enter_context(soundfile.SoundFile(decoded))
-            audio = _FileAudio(file, factor)
-            audio.notes = (_UNFINISHED,) if unfinished else ()
-            audio.recorded = combined(stated.recorded, from_name(name or path.name))
             yield audio
         except soundfile.LibsndfileError as error:
             raise AudioError(f"The audio is damaged: {error.error_string}") from error
 
 
-def _check_limits(file: soundfile.SoundFile, time_expansion: float) -> None:
-    if not file.frames:
+def _open_wac(file: BinaryIO, time_expansion: float | None) -> Audio:
+    from classifier.audio.wac import Wac  # Only WAC waits for Numba.
+
+    wac = Wac(file)
+    audio = _PiecewiseAudio(wac, time_expansion or 1.0)
+    audio.recorded = wac.recorded()
+    return audio
+
+
+def _open_sound_file(
+    path: Path, raw: BinaryIO, stack: ExitStack, time_expansion: float | None, index: Path | None
+) -> Audio:
+    unfinished = riff.unfinished_data(path)
+    source = stack.enter_context(riff.MendedWav(path, unfinished)) if unfinished else path
+    file = stack.enter_context(soundfile.SoundFile(source))
+    stated = read_metadata(path, comment=file.comment, header_rate_hz=file.samplerate)
+    factor = time_expansion or stated.time_expansion
+    audio: Audio
+    if file.subtype == "MPEG_LAYER_III":
+        mp3 = Mp3(raw, Kind(file.samplerate, file.channels), index_file=index)
+        audio = _PiecewiseAudio(mp3, factor)
+    elif file.subtype == "VORBIS":
+        audio = _PiecewiseAudio(Vorbis(file), factor)
+    else:
+        audio = _FileAudio(file, factor)
+    audio.recorded = stated.recorded
+    if unfinished:
+        audio.notes += (_UNFINISHED,)
+    return audio
+
+
+def _check_limits(audio: Audio) -> None:
+    if not audio.frames:
         raise AudioError("The file has a header but no audio.")
-    if file.channels > MAX_CHANNELS:
-        raise AudioError(f"The file has {file.channels} channels; the limit is {MAX_CHANNELS}.")
-    rate_hz = file.samplerate * time_expansion
-    if not 0 < rate_hz <= MAX_SAMPLE_RATE_HZ:
+    if audio.channels > MAX_CHANNELS:
+        raise AudioError(f"The file has {audio.channels} channels; the limit is {MAX_CHANNELS}.")
+    if not 0 < audio.sample_rate_hz <= MAX_SAMPLE_RATE_HZ:
         raise AudioError(
-            f"The true sample rate would be {rate_hz:,.0f} Hz; "
+            f"The true sample rate would be {audio.sample_rate_hz:,.0f} Hz; "
             f"the limit is {MAX_SAMPLE_RATE_HZ:,} Hz."
         )
-
-
-def _decode(file: soundfile.SoundFile, target: Path) -> None:
-    """Write the audio as RF64, under its final name only once it is whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        partial = Path(folder) / target.name
-        with soundfile.SoundFile(
-            partial, "w", file.samplerate, file.channels, "FLOAT", format="RF64"
-        ) as out:
-            while len(block := file.read(_DECODE_FRAMES, "float32")):
-                out.write(block)
-        partial.replace(target)

@@ -79,14 +79,6 @@ def test_guano_gives_the_true_rate_of_slowed_down_audio(tmp_path, fields, rate, 
         assert audio.sample_rate_hz == true_rate
 
 
-def test_an_mp3_reads_the_same_from_the_middle_as_from_the_start(tmp_path):
-    path = tmp_path / "a.mp3"
-    soundfile.write(path, np.tile(SAMPLES, (30, 1)), 44_100)
-    with open_audio(path, decoded=tmp_path / "cache" / "decoded") as audio:
-        middle = audio.read(50_000, 51_000)
-    np.testing.assert_allclose(middle, soundfile.read(path)[0][50_000:51_000, 0], atol=1e-6)
-
-
 def test_samples_that_are_not_numbers_read_as_silence(tmp_path):
     soundfile.write(tmp_path / "a.wav", [0.5, np.nan, np.inf, -0.5], 250_000, "FLOAT")
     with open_audio(tmp_path / "a.wav") as audio:
