@@ -4,6 +4,7 @@ import soundfile
 import soxr
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.signal.windows import tukey
 
 from classifier.frog.paper.descriptors import bag
 from classifier.frog.paper.events import (
@@ -28,7 +29,7 @@ def pond(*calls):
         time_s = np.arange(round((end_s - start_s) * RATE_HZ)) / RATE_HZ
         tones = np.linspace(-250, 250, 60)[:, None] + centre_hz
         croak = np.sin(2 * np.pi * (tones * time_s + rng.random((60, 1)))).sum(axis=0)
-        samples[round(start_s * RATE_HZ) :][: len(croak)] += 0.004 * croak
+        samples[round(start_s * RATE_HZ) :][: len(croak)] += 0.004 * croak * tukey(len(croak), 0.1)
     return samples
 
 

@@ -11,6 +11,7 @@ from classifier.audio.stft import Stft, decibels
 
 STFT = Stft(16_000, 512, 256, hamming=True)
 
+_MIRRORED_S = 0.05  # With silence beyond its ends, a clip would start and stop with a click.
 _RANGE_DB = 120  # Anything further below the clip's peak is digital silence.
 _WIENER_SIZE = 5
 _HISTOGRAM_STEP_DB = 0.5
@@ -22,14 +23,16 @@ def spectrogram(samples: Floats, sample_rate_hz: float) -> Floats:
     """625 frames by 256 bins for 10 s. Audio slower than 16 kHz gives only the bins that it has."""
     nyquist_hz = min(sample_rate_hz, STFT.sample_rate_hz) / 2
     band = slice(max(round(nyquist_hz / STFT.bin_hz), 1))
-    samples = np.asarray(samples, np.float32)
-    if sample_rate_hz != STFT.sample_rate_hz:
+    ratio = STFT.sample_rate_hz / sample_rate_hz
+    length = round(len(samples) * ratio)
+    if length < STFT.hop:
+        return np.empty((0, band.stop), np.float32)
+    margin = round(_MIRRORED_S * sample_rate_hz)
+    samples = np.pad(np.asarray(samples, np.float32), margin, "reflect")
+    if ratio != 1:
         samples = soxr.resample(samples, sample_rate_hz, STFT.sample_rate_hz)
-    if len(samples) >= STFT.hop:
-        # Mirrored, because a clip that began with silence would begin with a click.
-        lead = (STFT.size - STFT.hop) // 2
-        samples = np.pad(samples, (lead, lead + -len(samples) % STFT.hop), "reflect")
-    return decibels(STFT.power(samples, band=band))
+    first = round(margin * ratio) - (STFT.size - STFT.hop) // 2
+    return decibels(STFT.power(samples[first:], band=band)[: STFT.frame_count(length)])
 
 
 def above_noise(level_db: Floats) -> Floats:
