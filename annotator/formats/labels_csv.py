@@ -13,9 +13,8 @@ from classifier.errors import TableError
 from classifier.profile import Profile
 
 _JOINER = ";"
-_VERDICTS = (
-    Column(name="status", required=False, filled=False),
-    Column(name="present", required=False, filled=False),
+_VERDICTS = tuple(
+    Column(name=name, required=False, filled=False) for name in ("status", "confirmed", "present")
 )
 _BOX = tuple(
     Column(name=name, number=True, required=False, filled=False)
@@ -28,15 +27,15 @@ _CLIP_COLUMNS = (
     Column(name="labels", also=("label",), filled=False, joined_by=_JOINER),
 )
 # What Callbox's exports say of a call or a clip, and so is no fact about its recording.
-_NOT_METADATA = ("confidence", "score", "source", "proposed_label", "model")
+_NOT_METADATA = ("confidence", "score", "source", "proposed_label", "model", "start_time")
 
 _NO_CALL = {
     label_key(name)
     for name in ("noise", "rejected", "reject", "none", "no call", "not a call", "no frogs")
 }
 _UNCHECKED = {"proposed", "unconfirmed", "unreviewed", "pending"}
-_PRESENT = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
-_PRESENT |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False)
+_FLAGS = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
+_FLAGS |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n", ""], False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,28 +45,28 @@ class LabelRow:
     segment: Segment | None
     """None for the whole recording."""
     labels: tuple[str, ...]
-    """None at all where a person found no call."""
+    """Empty where a person found no call."""
     metadata: dict[str, str]
     """The other columns' filled cells, by heading."""
 
 
 def read_labels(file: BinaryIO, profile: Profile[Any]) -> tuple[list[LabelRow], list[str]]:
     """The rows that hold a person's verdict, and notes on how the table was understood."""
-    clip_s = profile.clip_s
-    rows = read_table(file, [*(_CLIP_COLUMNS if clip_s else _CALL_COLUMNS), *_VERDICTS, *_BOX])
-    reasons = {row.line: _why_no_verdict(row, clip_s) for row in rows}
+    of_clips = profile.clip_s is not None
+    rows = read_table(file, [*(_CLIP_COLUMNS if of_clips else _CALL_COLUMNS), *_VERDICTS, *_BOX])
+    reasons = _why_not_whole_clips(rows) if of_clips else [_why_no_verdict(row) for row in rows]
     notes = [
         f"Left out {count:,} of the rows: {reason}."
-        for reason, count in Counter(filter(None, reasons.values())).items()
+        for reason, count in Counter(filter(None, reasons)).items()
     ]
-    if any("status" not in row.texts and {"confidence", "score"} & set(row.others) for row in rows):
+    if any(map(_is_bare_result, rows)):
         notes.append("This looks like a model's result. Every row is taken as checked by a person.")
-    rows = [row for row in rows if not reasons[row.line]]
+    rows = [row for row, reason in zip(rows, reasons, strict=True) if not reason]
 
     written = {row.line: _labels(row) for row in rows}
     names = [name for labels in written.values() for name in labels]
     spelling = one_spelling(names, known=[label.name for label in profile.labels])
-    if clip_s:
+    if of_clips:
         _refuse_other_joiners(spelling)
     notes += _spelling_notes(spelling)
     kept = {name: chosen for name, chosen in spelling.items() if label_key(name) not in _NO_CALL}
@@ -76,7 +75,7 @@ def read_labels(file: BinaryIO, profile: Profile[Any]) -> tuple[list[LabelRow], 
         LabelRow(
             row.line,
             row.texts["file"],
-            _clip(row, clip_s) if clip_s else _box(row),
+            _clip(row) if of_clips else _box(row),
             tuple(kept[name] for name in written[row.line] if name in kept),
             {heading: cell for heading, cell in row.others.items() if heading in facts},
         )
@@ -84,23 +83,43 @@ def read_labels(file: BinaryIO, profile: Profile[Any]) -> tuple[list[LabelRow], 
     ], notes
 
 
-def _why_no_verdict(row: Row, clip_s: float | None) -> str:
-    if row.texts.get("status", "").casefold() in _UNCHECKED:
-        return "they are a model's proposals, which nobody has confirmed"
-    if row.texts.get("present") == "" and row.texts.get("labels", True):
+def _why_no_verdict(row: Row) -> str:
+    if row.texts.get("status", "").casefold() in _UNCHECKED or not _flag(row, "confirmed"):
+        return "nobody has confirmed them"
+    if row.texts.get("present") == "":
         return "their `present` is empty"
     if row.texts.get("label") == "" and not _is_denied(row):
         return "they have no label"
-    if clip_s and "low_hz" in row.numbers and _is_denied(row):
-        return "a rejected box doesn't say what else its clip holds"
     return ""
 
 
+def _why_not_whole_clips(rows: Sequence[Row]) -> list[str]:
+    """What a clip doesn't list is learned as absent, so only clips judged whole count."""
+    clips = [(row.texts["file"], _clip(row)) for row in rows]
+    reasons = {}
+    for clip, row in zip(clips, rows, strict=True):
+        if "low_hz" in row.numbers:
+            reasons[clip] = "a box around one call doesn't say what else its clip holds"
+        elif _why_no_verdict(row):
+            reasons[clip] = "their clips have species that nobody has confirmed or ruled out"
+    return [reasons.get(clip, "") for clip in clips]
+
+
+def _is_bare_result(row: Row) -> bool:
+    has_review = "status" in row.texts or "confirmed" in row.texts
+    return not has_review and ("confidence" in row.others or "score" in row.others)
+
+
 def _is_denied(row: Row) -> bool:
-    present = row.texts.get("present") or "1"
-    if present.casefold() not in _PRESENT:
-        raise TableError(f"Line {row.line}: present is {present!r}, where 1 or 0 is expected.")
-    return not _PRESENT[present.casefold()] or row.texts.get("status", "").casefold() == "rejected"
+    return not _flag(row, "present") or row.texts.get("status", "").casefold() == "rejected"
+
+
+def _flag(row: Row, name: str) -> bool:
+    """True where the table has no such column."""
+    cell = row.texts.get(name, "1")
+    if cell.casefold() not in _FLAGS:
+        raise TableError(f"Line {row.line}: {name} is {cell!r}, where 1 or 0 is expected.")
+    return _FLAGS[cell.casefold()]
 
 
 def _labels(row: Row) -> list[str]:
@@ -118,14 +137,9 @@ def _box(row: Row) -> Segment:
     return Segment(*times_of(row), low_hz, high_hz, None if channel is None else int(channel))
 
 
-def _clip(row: Row, clip_s: float) -> Segment | None:
-    if not any(column.name in row.numbers for column in TIMES):
-        return None
-    start_s, end_s = times_of(row)
-    if "low_hz" in row.numbers:  # A box around one call tags the clip that it lies in.
-        start_s = (start_s + end_s) / 2 // clip_s * clip_s
-        end_s = start_s + clip_s
-    return Segment(start_s, end_s)
+def _clip(row: Row) -> Segment | None:
+    is_timed = any(column.name in row.numbers for column in TIMES)
+    return Segment(*times_of(row)) if is_timed else None
 
 
 def _refuse_other_joiners(names: Iterable[str]) -> None:

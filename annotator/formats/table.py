@@ -98,9 +98,12 @@ def _decode(file: BinaryIO) -> str:
     content = file.read(MAX_TABLE_BYTES + 1)
     if len(content) > MAX_TABLE_BYTES:
         raise TableError(f"The table is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB.")
-    text = charset_normalizer.from_bytes(content).best()
+    # A table has too little prose to judge an encoding by, so the first that fits is taken.
+    text = charset_normalizer.from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=4
+    ).best()
     if text is None:
-        raise TableError("This isn't a text table. Save it as CSV.")
+        raise TableError("This isn't a text table. Save it as CSV in UTF-8.")
     return str(text)
 
 

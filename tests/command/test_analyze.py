@@ -203,3 +203,15 @@ def test_detection_on_real_recordings_reaches_an_f1_of_93_percent(shared):
         subprocess.check_output([*scorer, "detection", usv / "calls.csv", "calls.csv"])
     )
     assert scores["f1_iou30"] >= 0.93
+
+
+def test_contours_join_to_their_calls_and_follow_the_sweep(tmp_path, pup, written):
+    arguments = [*ANALYZE, str(pup), "--contours", "contours.csv"]
+    assert CliRunner().invoke(cli.callbox, arguments).exit_code == 0
+
+    with (tmp_path / "contours.csv").open(newline="") as table:
+        points = list(csv.DictReader(table))
+    assert sorted({(row["file"], row["start_s"]) for row in points}) == written("file", "start_s")
+    for row in points[5:25]:
+        sweep_hz = 55_000 + 25_000 * (float(row["time_s"]) - 0.2) / 0.04
+        assert float(row["frequency_hz"]) == pytest.approx(sweep_hz, abs=500)

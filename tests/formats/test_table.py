@@ -1,6 +1,7 @@
 import csv
 import io
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -36,10 +37,16 @@ def test_a_table_reads_the_same_however_it_was_saved(text):
     assert read(text) == [("a.wav", 0.5, 1.25)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_names_keep_their_letters(encoding):
-    name = "Mäuse für Müller.wav"
-    assert read(f"{HEADER}{name},1,2\n".encode(encoding)) == [(name, 1, 2)]
+@pytest.mark.parametrize("rows", [1, 300])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *product(["Mäuse für Müller", "Løvfrø", "Rã", "üü"], ["utf-8", "cp1252"]),
+        *product(["蛙", "Mäuse 幼鼠", "Лягушка", "µ±°"], ["utf-8", "utf-8-sig", "utf-16"]),
+    ],
+)
+def test_names_keep_their_letters(name, encoding, rows):
+    assert read((HEADER + f"{name},1,2\n" * rows).encode(encoding)) == [(name, 1, 2)] * rows
 
 
 @pytest.mark.parametrize("cells", ["1.234,5;1 235,5", "1,234.5;1'235.5"])
