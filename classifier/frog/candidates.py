@@ -7,30 +7,25 @@ import numpy as np
 from classifier.audio.reader import Audio
 from classifier.audio.stft import Stft
 from classifier.calls import Call, Segment
-from classifier.frog.clips import Sound, clip_spans, read_sound
+from classifier.frog.clips import Sound, clip_spans, read_mono
 from classifier.frog.paper.events import TOLERANCE_HZ, find_events
+from classifier.frog.settings import MEASUREMENT_NAMES, WINDOW_S
 from classifier.profile import LabelSpec
 
-MEASUREMENT_NAMES = ("duration_ms", "dominant_hz", "bandwidth_hz")
-WINDOW_S = 0.032
-
-_FAINTEST_DB = 9  # Otsu's threshold finds events in plain noise too, but none this loud.
 _LOWEST_HZ = 100  # Below this, wind outweighs any call.
 _OWN_POWER = 0.01  # Of the dominant frequency's, for another to belong in a box drawn in time only.
 
 
-def find_candidates(
-    sound: Sound, start_s: float, labels: Sequence[LabelSpec], *, channel: int
-) -> Iterator[Call]:
+def find_candidates(sound: Sound, labels: Sequence[LabelSpec], *, channel: int) -> Iterator[Call]:
     """The paper's events in one clip, in order of time. None if no species has a frequency."""
     listed_hz = [label.dominant_hz for label in labels if label.dominant_hz]
     if not listed_hz:
         return
-    events = find_events(sound.samples, sound.sample_rate_hz, dominant_hz=listed_hz)
-    for event in events:
-        span = start_s + event.start_s, start_s + event.end_s
-        if span[0] < span[1] and event.grown_db.max() >= _FAINTEST_DB:
-            box = Segment(*span, channel=channel)
+    for event in find_events(sound.samples, sound.sample_rate_hz, dominant_hz=listed_hz):
+        if sound.in_focus(event.start_s) and event.start_s < event.end_s:
+            box = Segment(
+                sound.start_s + event.start_s, sound.start_s + event.end_s, channel=channel
+            )
             yield _candidate(box, (event.low_hz, event.high_hz), event.dominant_hz, labels)
 
 
@@ -40,7 +35,7 @@ def describe_box(audio: Audio, box: Segment, labels: Sequence[LabelSpec], *, cha
     channel = box.channel or channel
     spectrum = np.zeros(stft.bins)
     for span in clip_spans(box.start_s, box.end_s):
-        samples = read_sound(audio, span, channel=channel).samples
+        samples = read_mono(audio, span, channel=channel)
         spectrum += stft.power(np.pad(samples, stft.size // 2)).sum(axis=0)
     nyquist_hz = audio.sample_rate_hz / 2
     low_hz = _LOWEST_HZ if box.low_hz is None else box.low_hz

@@ -19,14 +19,17 @@ _CANCELLED = 0.1  # A sum with less than this of its loudest channel's power has
 
 @dataclass(frozen=True, eq=False)
 class Sound:
-    """One clip, or less, of mono audio."""
+    """Mono audio: a clip, or something shorter with enough of its surroundings to fill one."""
 
     samples: Floats
     sample_rate_hz: float
+    start_s: float
+    """Of the samples, in the recording."""
+    focus: Span
+    """The part that is judged, counted from the first sample."""
 
-    @property
-    def duration_s(self) -> float:
-        return len(self.samples) / self.sample_rate_hz
+    def in_focus(self, time_s: float) -> bool:
+        return self.focus[0] <= time_s < self.focus[1]
 
     def at_rate(self, rate_hz: float) -> Floats:
         if rate_hz == self.sample_rate_hz:
@@ -43,11 +46,20 @@ def clip_spans(start_s: float, end_s: float) -> list[Span]:
 
 
 def read_sound(audio: Audio, span: Span, *, channel: int) -> Sound:
+    """The surroundings of a short span show what the noise is, which it can't show itself."""
+    spare_s = max(CLIP_S - (span[1] - span[0]), 0)
+    start_s = max(min(span[0] - spare_s / 2, audio.duration_s - CLIP_S), 0)
+    end_s = max(min(start_s + CLIP_S, audio.duration_s), span[1])
+    samples = read_mono(audio, (start_s, end_s), channel=channel)
+    return Sound(samples, audio.sample_rate_hz, start_s, (span[0] - start_s, span[1] - start_s))
+
+
+def read_mono(audio: Audio, span: Span, *, channel: int) -> Floats:
     """One channel, or with 0 their mix. Channels wired in opposite phase give the loudest."""
     start, stop = (round(time_s * audio.sample_rate_hz) for time_s in span)
     stop = max(stop, start + 1)
     if channel or audio.channels == 1:
-        return Sound(audio.read(start, stop, channel=channel or 1), audio.sample_rate_hz)
+        return audio.read(start, stop, channel=channel or 1)
     mix = np.zeros(stop - start, np.float32)
     loudest, most_power = mix, 0.0
     for number in range(1, audio.channels + 1):
@@ -56,4 +68,4 @@ def read_sound(audio: Audio, span: Span, *, channel: int) -> Sound:
         if (power := float(samples @ samples)) > most_power:
             loudest, most_power = samples, power
     cancelled = mix @ mix < _CANCELLED * most_power
-    return Sound(loudest if cancelled else mix / audio.channels, audio.sample_rate_hz)
+    return loudest if cancelled else mix / audio.channels

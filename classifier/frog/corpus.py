@@ -16,6 +16,8 @@ from classifier.progress import Progress, ignore_progress
 
 HeardT = TypeVar("HeardT")
 
+MAX_CLIPS = 20_000
+
 _MIN_STRETCHES = 4
 _SLACK_S = 0.5  # A file of 10.03 s is one clip, not a clip and a sliver.
 
@@ -143,6 +145,11 @@ def _check_learnable(corpus: Corpus) -> None:
         raise TrainingError(
             f"Training needs at least {_MIN_STRETCHES} tagged clips or files, and has "
             f"{len(corpus.stretches)}. Tag about 20 clips of each species, and some with no frogs."
+        )
+    if (clips := sum(len(stretch.clips) for stretch in corpus.stretches)) > MAX_CLIPS:
+        raise TrainingError(
+            f"The tags cover {clips:,} clips, and the limit is {MAX_CLIPS:,}. "
+            "Tag the clips in which species call, rather than whole long recordings."
         )
     if everywhere := [
         name for name, always in zip(corpus.labels, corpus.truth.all(axis=0), strict=True) if always

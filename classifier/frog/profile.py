@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+import numpy as np
+
 from classifier.audio.reader import Audio
 from classifier.calls import Analysis, Call, Clip, Segment, Tag
-from classifier.frog.candidates import MEASUREMENT_NAMES, WINDOW_S, describe_box, find_candidates
 from classifier.frog.clips import CLIP_S, Span, clip_spans, read_sound
 from classifier.frog.corpus import gather
 from classifier.frog.methods.base import Verdict
 from classifier.frog.methods.registry import METHODS, check_training, load_tagger, train_model
-from classifier.frog.settings import FrogSettings
+from classifier.frog.settings import MEASUREMENT_NAMES, WINDOW_S, FrogSettings
 from classifier.frog.species import PAPER_SPECIES
 from classifier.learning.model_file import Model
 from classifier.learning.training import LabelledRecording, Table, Training
@@ -19,6 +20,8 @@ from classifier.profile import DemoRecording, LabelSpec, Profile
 from classifier.progress import Progress, ignore_progress, part_of
 
 _GATHERING = 0.02
+# Shared float objects: a long recording's evidence is millions of numbers.
+_PERCENTS = np.array([percent / 100 for percent in range(101)], object)
 
 
 class FrogProfile(Profile[FrogSettings]):
@@ -54,7 +57,10 @@ class FrogProfile(Profile[FrogSettings]):
                 clips.append(_tagged(span, model.manifest.labels, verdict))
             else:
                 clips.append(Clip(start_s=span[0], end_s=span[1]))
-            calls += find_candidates(sound, span[0], labels or (), channel=settings.channel)
+            if labels:
+                from classifier.frog.candidates import find_candidates
+
+                calls += find_candidates(sound, labels, channel=settings.channel)
         notes = _band_notes(audio.sample_rate_hz / 2, tagger.high_hz) if tagger else ()
         return Analysis(calls, notes, clips)
 
@@ -67,6 +73,8 @@ class FrogProfile(Profile[FrogSettings]):
         settings: FrogSettings,
         labels: Sequence[LabelSpec] | None = None,
     ) -> list[Call]:
+        from classifier.frog.candidates import describe_box
+
         species = labels or self.labels
         return [describe_box(audio, box, species, channel=settings.channel) for box in segments]
 
@@ -107,7 +115,9 @@ class FrogProfile(Profile[FrogSettings]):
 
 
 def _tagged(span: Span, labels: Sequence[str], verdict: Verdict) -> Clip:
-    evidence = [()] * len(labels) if verdict.evidence is None else verdict.evidence.tolist()
+    evidence = [()] * len(labels)
+    if verdict.evidence is not None:
+        evidence = _PERCENTS[np.rint(verdict.evidence * 100).astype(int)].tolist()
     rows = zip(labels, verdict.scores.tolist(), verdict.present.tolist(), evidence, strict=True)
     tags = tuple(
         Tag(label=label, score=score, present=present, evidence=tuple(where))

@@ -40,7 +40,8 @@ class _Events:
 
     def __call__(self, sound: Sound) -> Floats:
         listed_hz = self.dominant_hz or None
-        return bag(find_events(sound.samples, sound.sample_rate_hz, dominant_hz=listed_hz), "both")
+        events = find_events(sound.samples, sound.sample_rate_hz, dominant_hz=listed_hz)
+        return bag([e for e in events if sound.in_focus((e.start_s + e.end_s) / 2)], "both")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The methods by name, and the way from tags to a model and from a model to a tagger."""
 
+from functools import lru_cache
 from importlib import import_module
 from typing import cast
 
@@ -50,6 +51,7 @@ def train_model(corpus: Corpus, training: Training) -> Model:
     return Model(manifest, arrays=learned.arrays)
 
 
+@lru_cache(maxsize=1)
 def load_tagger(model: Model) -> Tagger:
     if model.manifest.method not in METHODS:
         raise ModelError("This model doesn't tag clips in a way that this Callbox knows.")

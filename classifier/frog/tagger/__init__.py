@@ -1,0 +1,1 @@
+"""The default tagger. `docs/frog.md` says how its parts fit together."""
