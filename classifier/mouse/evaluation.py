@@ -65,7 +65,7 @@ def _folds(calls: LabelledCalls, wanted: int) -> Ints:
     for number, (training, testing) in enumerate(splits):
         fold[testing] = number
         others = calls.labels[training]
-        if sum(map(bool, set(others[learnable(others)]))) < 2:
+        if len(set(others[learnable(others, rejections=False)])) < 2:
             raise TrainingError(
                 f"Without {', '.join(sorted(set(groups[testing])))}, fewer than two types are left "
                 "to train on. Label two calls or more of each type in the other recordings."
@@ -91,9 +91,9 @@ def _held_out(
     count = int(fold.max()) + 1
     for number in range(count):
         testing, training = np.flatnonzero(fold == number), np.flatnonzero(fold != number)
-        training = training[learnable(labels[training])]
+        training = training[learnable(labels[training], rejections=learner.learns_rejections)]
         part = watcher.part(number / count, (number + 1) / count)
         fitted = replace(learner).fit(inputs[training], labels[training], part)
-        known = [columns.index(label) for label in fitted.classes_]
+        known = np.array([columns.index(label) for label in fitted.classes_])
         probabilities[np.ix_(testing, known)] = fitted.predict_proba(inputs[testing])
     return probabilities

@@ -55,7 +55,10 @@ class HeldOut:
         return np.array([confusion_counts(self.truth[at], predicted[at], size) for at in folds])
 
     def measures(self) -> list[Spread | float | None]:
-        return [len(self.truth), *map(spread, zip(*map(overall, self.counts()), strict=True))]
+        """Of the calls alone, as not every method learns from rejected boxes."""
+        calls = self.only(np.array(self.labels)[self.truth] != NOT_A_CALL)
+        by_fold = np.array([overall(counts) for counts in calls.counts()]).reshape(-1, 3)
+        return [len(calls.truth), *map(spread, by_fold.T.tolist())]
 
     @property
     def names(self) -> list[str]:

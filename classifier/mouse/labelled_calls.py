@@ -33,10 +33,12 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
     return tuple(label for label in (*TYPE_NAMES, *own, NOT_A_CALL) if label in present)
 
 
-def learnable(labels: Labels) -> NDArray[np.intp]:
-    """The rows whose label has enough examples."""
+def learnable(labels: Labels, *, rejections: bool) -> NDArray[np.intp]:
+    """The rows whose label has enough examples, with or without the rejected boxes."""
     _, which, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    return np.flatnonzero(counts[which] >= FEWEST_OF_A_LABEL)
+    return np.flatnonzero(
+        (counts[which] >= FEWEST_OF_A_LABEL) & (rejections | (labels != NOT_A_CALL))
+    )
 
 
 class LabelledCalls:

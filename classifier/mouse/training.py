@@ -49,7 +49,7 @@ def train(
 ) -> Model:
     calls = LabelledCalls(recordings)
     learner = new_learner(training)
-    rows = learnable(calls.labels)  # All but a single rejected box, which teaches nothing.
+    rows = learnable(calls.labels, rejections=learner.learns_rejections)
     read = calls.read([learner.shown], settings, part_of(training.progress, 0, _READ))
     inputs, labels = read[learner.shown][rows], calls.labels[rows]
     watcher = Watcher(part_of(training.progress, _READ, _FITTED), training.on_epoch)

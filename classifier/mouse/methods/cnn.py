@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.special import softmax
 
@@ -17,22 +16,24 @@ from classifier.learning.quiet_keras import keras, outputs_of
 from classifier.learning.splits import stratified_folds
 from classifier.mouse.compact_cnn import build_trunk, for_export, with_head
 from classifier.mouse.labelled_calls import NOT_A_CALL
+from classifier.mouse.methods.cnn_batches import BATCH, Batches
 from classifier.mouse.methods.learner import Count, Learner, Watcher
 from classifier.mouse.shipped import STARTER_FILE, shipped_model
 
-_BATCH = 32
 _RATE = 1e-3
 _EPOCHS = 15
-_FEWEST_STEPS, _MOST_STEPS = 150, 8000
+_FEWEST_STEPS, _MOST_STEPS = 150, 6000
 _HELD_BACK_ONE_IN, _MOST_HELD_BACK = 5, 1000
 _HELD_BACK_UNTIL = 0.7
 """The share of the training after which the calls that set the calibration are learned too."""
 _CALLS_TO_PLACE_A_LABEL = 50
+_USUAL_TEMPERATURE, _USUAL_WORTH_CALLS = 1.4, 30
 
 
 @dataclass(kw_only=True, eq=False)
 class FineTunedCnn(Learner):
     shown = "image"
+    learns_rejections = True
 
     epochs: Count | None = None
     """By default 15, more for very few calls and fewer for very many."""
@@ -40,29 +41,26 @@ class FineTunedCnn(Learner):
     def _fit(self, inputs: Rows, classes: Ints, watcher: Watcher) -> None:
         keras.utils.set_random_seed(self.seed)
         rng = np.random.default_rng(self.seed)
-        steps = -(-len(classes) // _BATCH)
+        steps = -(-len(classes) // BATCH)
         epochs = self.epochs or min(max(_EPOCHS, _FEWEST_STEPS // steps), -(-_MOST_STEPS // steps))
         held = np.flatnonzero(stratified_folds(classes, _HELD_BACK_ONE_IN, rng) == 0)
         held = rng.permutation(held)[:_MOST_HELD_BACK]
         rows = np.setdiff1d(np.arange(len(classes)), held)
         self._network = self._from_starter(inputs[rows], classes[rows])
         _compile(self._network, steps * epochs)
+        batches = Batches(inputs, classes, rejects=NOT_A_CALL in self.classes_, rng=rng)
 
         for epoch in range(epochs):
-            drawn = rng.choice(rows, (steps, _BATCH), p=_balanced(classes[rows]))
-            scores = []
-            for step, batch in enumerate(drawn, start=1):
-                images = _varied(np.asarray(inputs[batch], np.float32), rng)
-                scores.append(self._network.train_on_batch(images, classes[batch]))
+            losses = []
+            for step, drawn in enumerate(batches.draw(rows, steps), start=1):
+                losses.append(self._network.train_on_batch(*batches.batch(drawn)))
                 watcher.progress((epoch + step / steps) / epochs)
-            loss, accuracy = np.mean(scores, axis=0).tolist()
-            point = {"epoch": epoch + 1, "loss": loss, "accuracy": accuracy}
+            point = {"epoch": epoch + 1, "loss": float(np.mean(losses))}
             if len(rows) < len(classes):
-                logits = outputs_of(self._network, inputs[held], batch=_BATCH)
+                logits = outputs_of(self._network, inputs[held], batch=BATCH)
                 point["validation_accuracy"] = float((logits.argmax(1) == classes[held]).mean())
                 if epoch + 1 >= _HELD_BACK_UNTIL * epochs:
-                    # A few calls that are all right mustn't make the model surer than it is.
-                    self._temperature = max(fit_temperature(logits, classes[held]), 1)
+                    self._temperature = _temperature(logits, classes[held])
                     rows = np.arange(len(classes))
             watcher.on_epoch(point)
         self.chosen_ = {"epochs": epochs, "temperature": self._temperature}
@@ -87,7 +85,7 @@ class FineTunedCnn(Learner):
         return network
 
     def predict_proba(self, inputs: Rows) -> Floats:
-        logits = outputs_of(self._network, inputs, batch=_BATCH)
+        logits = outputs_of(self._network, inputs, batch=BATCH)
         probabilities: Floats = softmax(logits / self._temperature, axis=1)
         return probabilities
 
@@ -100,19 +98,16 @@ def _compile(network: Any, steps: int) -> None:
     rate = keras.optimizers.schedules.CosineDecay(
         _RATE / 10, steps - warmup, alpha=0.02, warmup_target=_RATE, warmup_steps=max(warmup, 1)
     )
-    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    network.compile(keras.optimizers.Adam(rate), loss, metrics=["accuracy"])
+    network.compile(keras.optimizers.Adam(rate), _loss)
 
 
-def _balanced(classes: Ints) -> Floats:
-    """Each call's chance to be drawn. A label 100 times rarer than another is seen a tenth as much:
-    evening them out altogether would make the model see rare types everywhere.
-    """
-    weight: Floats = 1 / np.sqrt(np.bincount(classes)[classes])
-    return weight / float(weight.sum())
+def _loss(right: Any, logits: Any) -> Any:
+    """Cross-entropy, where more than one class may be right."""
+    ops = keras.ops
+    return ops.logsumexp(logits, 1) - ops.logsumexp(ops.where(right > 0, logits, -1e9), 1)
 
 
-def _varied(images: Floats, rng: Generator) -> Floats:
-    """Each image moved by up to two steps in time and frequency."""
-    shifts = rng.integers(-2, 3, (len(images), 2))
-    return np.array([np.roll(*pair, axis=(0, 1)) for pair in zip(images, shifts, strict=True)])
+def _temperature(logits: Floats, classes: Ints) -> float:
+    """A handful of held-back calls says little, so it leans on what fine-tuning usually needs."""
+    trust = len(classes) / (len(classes) + _USUAL_WORTH_CALLS)
+    return float(fit_temperature(logits, classes) ** trust * _USUAL_TEMPERATURE ** (1 - trust))

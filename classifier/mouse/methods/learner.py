@@ -40,6 +40,8 @@ class Learner(ABC):
 
     shown: ClassVar[str]
     """The one of `INPUTS` that it learns from."""
+    learns_rejections: ClassVar[bool] = False
+    """Whether it is also given the boxes labelled NOT_A_CALL."""
 
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 

@@ -61,7 +61,7 @@ class PaperCnn(Learner):
         return outputs_of(self._network, inputs, batch=INPUTS[self.shown].batch)
 
     def to_graph(self, sample: NDArray[np.float32]) -> Graph:
-        return keras_graph(self._network, sample)
+        return keras_graph(keras.Model(self._network.input, self._network.output), sample)
 
 
 def paper_network(classes: int) -> Any:
