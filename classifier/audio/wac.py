@@ -22,7 +22,7 @@ _PIECE_SAMPLES = 1 << 18
 _MAX_SAMPLE_BYTES = 4  # Twice what the samples would take with no compression.
 _MARKER = b"\x00\x80\x01\x00"
 # The number of block 98,304 is the same four bytes as the marker, and starts no block.
-_BLOCK_START = re.compile(b"%b(?<!%b)(?=(....))" % (_MARKER, _MARKER * 2), re.S)
+_BLOCK_START = re.compile(b"%b(?<!%b)(....)" % (_MARKER, _MARKER * 2), re.S)
 _NO_BLOCK = 1 << 32
 
 _TRIGGERED_NOTE = "The recorder was triggered: the time between triggers is silence."
@@ -116,10 +116,12 @@ class Wac(Pieces):
         """The number and the offset of the first block that starts at or after `offset`."""
         behind = self._file.seek(offset - len(_MARKER))
         window = self._file.read(self._block_samples * _MAX_SAMPLE_BYTES)
-        for match in _BLOCK_START.finditer(window, len(_MARKER)):
-            if match.start() % 2 == 0:
-                return int.from_bytes(match[1], "little"), behind + match.start()
-        return _NO_BLOCK, offset
+        match = _BLOCK_START.search(window, len(_MARKER))
+        while match and match.start() % 2:  # Between words, the same bytes occur by chance.
+            match = _BLOCK_START.search(window, match.start() + 1)
+        if match is None:
+            return _NO_BLOCK, offset
+        return int.from_bytes(match[1], "little"), behind + match.start()
 
     def _damaged(self, start: int, frames: int) -> AudioError:
         return AudioError(

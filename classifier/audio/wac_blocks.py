@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 FRAME_SAMPLES = 256
@@ -24,6 +24,8 @@ _ALTERNATING = 0x5555_5555_5555_5555
 
 _Words = NDArray[np.uint16]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_leading_zeros = cast(Callable[[int], int], numbers.leading_zeros)
 
 
 def _compiled(function: _Function) -> _Function:
@@ -86,7 +88,7 @@ def _decode_frame(words: _Words, bit: int, out: NDArray[np.int16], channels: int
             code = _top(ahead, width)
             # The quotient starts with the remainder's last bit, and ends where a bit repeats.
             turns = _ALTERNATING ^ -(code & 1)
-            quotient = leading_zeros(ahead << width ^ turns | 1)
+            quotient = _leading_zeros(ahead << width ^ turns | 1)
             if quotient > 16:
                 quotient, held = _long_quotient(words, bit + width, turns), 0
             used = width + quotient + 1
