@@ -8,7 +8,7 @@ from annotator.formats.cells import as_text
 from classifier.calls import Call
 
 _BOX_COLUMNS = ("start_s", "end_s", "low_hz", "high_hz", "label", "confidence", "channel")
-_DECIMALS_BY_UNIT = {"s": 6, "hz": 1}
+_DECIMALS_BY_UNIT = {"s": 6, "hz": 1, "score": 6}  # Rare species' scores would tie with fewer.
 _OTHER_DECIMALS = 4
 
 
