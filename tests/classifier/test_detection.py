@@ -138,6 +138,15 @@ def test_close_calls_stay_separate(gap_ms, count):
     assert len(calls_in(add_whistle(samples, 0.44 + gap_ms / 1000, 40, [60, 75]))) == count
 
 
+@settings(max_examples=30)
+@given(duration_ms=st.floats(4, 300), khz=st.floats(35, 115), amplitude=st.floats(0.003, 0.8))
+def test_a_perfectly_flat_call_is_not_taken_for_a_steady_tone(duration_ms, khz, amplitude):
+    samples = add_whistle(hiss(1), 0.3, duration_ms, [khz, khz], amplitude=amplitude)
+    assert spans(calls_in(samples)) == pytest.approx(
+        np.array([(0.3, 0.3 + duration_ms / 1000)]), abs=0.003
+    )
+
+
 @pytest.mark.parametrize("duration_ms", [3, 8, 60])
 def test_a_file_cut_tightly_to_one_call_gives_that_call(duration_ms):
     (call,) = calls_in(add_whistle(hiss(duration_ms / 1000), 0, duration_ms, [70, 70]))
