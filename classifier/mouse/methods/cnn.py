@@ -1,6 +1,7 @@
 """The default method: the starter's compact CNN, fine-tuned on the lab's own labels."""
 
 from dataclasses import dataclass
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ class FineTunedCnn(Learner):
             for step, drawn in enumerate(batches.draw(rows, steps), start=1):
                 losses.append(self._network.train_on_batch(*batches.batch(drawn)))
                 watcher.progress((epoch + step / steps) / epochs)
-            point = {"epoch": epoch + 1, "loss": float(np.mean(losses))}
+            point = {"epoch": epoch + 1, "loss": float(np.mean(losses)), "validation_accuracy": nan}
             if len(rows) < len(classes):
                 logits = outputs_of(self._network, inputs[held], batch=BATCH)
                 point["validation_accuracy"] = float((logits.argmax(1) == classes[held]).mean())
