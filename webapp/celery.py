@@ -5,6 +5,7 @@ import os
 from celery import Celery
 
 ANALYSIS_QUEUE = "analysis"
+TRAINING_QUEUE = "training"
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 

@@ -1,14 +1,15 @@
-from typing import Any
+from dataclasses import fields
 
 from rest_framework import serializers
-from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView
+from annotator.api.base import ApiView, Change
 from annotator.models import Annotation
 from annotator.services import annotations, rows
 from annotator.services.access import annotations_of, recordings_of
+from annotator.services.vocabulary import Vocabulary
+from classifier.calls import Contour
 
 
 class NewAnnotation(serializers.Serializer[None]):
@@ -22,7 +23,7 @@ class NewAnnotation(serializers.Serializer[None]):
     )
 
 
-class AnnotationChange(serializers.Serializer[None]):
+class AnnotationChange(Change):
     start_s = serializers.FloatField()
     end_s = serializers.FloatField()
     low_hz = serializers.FloatField()
@@ -32,23 +33,13 @@ class AnnotationChange(serializers.Serializer[None]):
     status = serializers.ChoiceField(Annotation.Status.values)
     version = serializers.IntegerField()
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """Otherwise a misspelt field would confirm the box as it stands."""
-        if attrs.keys() <= {"version"}:
-            editable = ", ".join(name for name in self.get_fields() if name != "version")
-            raise ParseError(f"There is nothing to change. Give one or more of: {editable}.")
-        return attrs
-
-    def validate_status(self, status: str) -> str:
-        """A script may send back a whole proposal with one field changed. That too confirms it."""
-        return Annotation.Status.CONFIRMED if status == Annotation.Status.PROPOSED else status
-
 
 class AnnotationList(ApiView):
     def get(self, request: Request, pk: int) -> Response:
-        calls = annotations.calls_of(recordings_of(self.user).get(pk=pk))
+        recording = recordings_of(self.user).get(pk=pk)
+        calls = self.in_window(annotations.calls_of(recording))
         page = self.paginate_queryset(rows.select(calls)) or []
-        return self.get_paginated_response(list(rows.named(page)))
+        return self.get_paginated_response(list(rows.named(page, Vocabulary(recording.project_id))))
 
     def post(self, request: Request, pk: int) -> Response:
         recording = recordings_of(self.user).get(pk=pk)
@@ -73,6 +64,16 @@ class AnnotationDetail(ApiView):
         return Response(status=204)
 
 
+class AnnotationContour(ApiView):
+    def get(self, request: Request, pk: int) -> Response:
+        contour = annotations.contour_of(annotations_of(self.user).get(pk=pk))
+        names = (field.name for field in fields(Contour))
+        return Response(
+            {name: getattr(contour, name).tolist() if contour else [] for name in names}
+        )
+
+
 def _reply(annotation: Annotation, *, status: int = 200) -> Response:
-    [row] = rows.named([rows.select(Annotation.objects.all()).get(pk=annotation.pk)])
+    selected = rows.select(Annotation.objects.all()).get(pk=annotation.pk)
+    [row] = rows.named([selected], Vocabulary(annotation.recording.project_id))
     return Response(row, status=status)

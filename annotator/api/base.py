@@ -4,14 +4,42 @@ from typing import Any, NoReturn, TypeVar, cast
 
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ParseError
 from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer
+from rest_framework.serializers import BaseSerializer, Serializer
 
+from annotator.api.fields import NumberField
 from annotator.models import User
 
 ModelT = TypeVar("ModelT", bound=Model)
+RowT = TypeVar("RowT")
+
+
+class Strict(Serializer[None]):
+    """For a request whose fields are all optional, where a misspelt one would do something else."""
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if unknown := set(self.initial_data) - set(self.fields):
+            known = ", ".join(self.fields)
+            raise ParseError(f"There is no field “{min(unknown)}” here. There are: {known}.")
+        return attrs
+
+
+class Change(Serializer[None]):
+    """Other fields are ignored, so that a script can send back what it got, but one must count."""
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        naming = {"version", "recordings"}
+        if attrs.keys() <= naming:
+            editable = ", ".join(name for name in self.fields if name not in naming)
+            raise ParseError(f"There is nothing to change. Give one or more of: {editable}.")
+        return attrs
+
+
+class Window(Serializer[None]):
+    start_s = NumberField(required=False, source="end_s__gt")
+    end_s = NumberField(required=False, source="start_s__lt")
 
 
 class ApiView(GenericAPIView[Any]):
@@ -21,9 +49,14 @@ class ApiView(GenericAPIView[Any]):
 
     def valid(self, form: type[BaseSerializer[Any]], *, partial: bool = False) -> dict[str, Any]:
         """The request's fields, ready to be passed to a service."""
-        serializer = form(data=self.request.data, partial=partial)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return _validated(form(data=self.request.data, partial=partial))
+
+    def query(self, form: type[BaseSerializer[Any]]) -> dict[str, Any]:
+        return _validated(form(data=self.request.query_params))
+
+    def in_window(self, spans: QuerySet[ModelT, RowT]) -> QuerySet[ModelT, RowT]:
+        """Those that overlap the stretch of time in the query, if it gives one."""
+        return spans.filter(**self.query(Window))
 
     def one(self, instance: Model, *, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status=status)
@@ -38,3 +71,8 @@ class UnknownAddress(ApiView):
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
         raise NotFound("The API has no such address. All but those of files end with a slash.")
+
+
+def _validated(serializer: BaseSerializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

@@ -1,9 +1,10 @@
 """The one shape of every error: `detail` for people, and `fields` where fields are at fault."""
 
 import errno
-from typing import Any, cast
+from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist, SuspiciousOperation
+from django.db import IntegrityError
 from django.http import Http404
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -17,13 +18,15 @@ from classifier.errors import CallboxError
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     match error:
         case ValidationError():
-            fields = cast(dict[str, list[str]], as_serializer_error(error))
+            fields = {name: _flat(faults) for name, faults in as_serializer_error(error).items()}
             detail = " ".join(f"{name}: {faults[0]}" for name, faults in fields.items())
             return Response({"detail": detail, "fields": fields}, status=400)
         case InputError(field=field):
             return Response({"detail": str(error), "fields": {field: [str(error)]}}, status=400)
         case ConflictError():
             return Response({"detail": str(error)}, status=409)
+        case IntegrityError():  # Such as a label that was merged away during the request.
+            return Response({"detail": "Somebody changed this at the same time. Try again."}, 409)
         case CallboxError() | SuspiciousOperation():
             return Response({"detail": str(error)}, status=400)
         case Http404() | ObjectDoesNotExist():
@@ -33,3 +36,11 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
         case OSError(errno=errno.ENOSPC):
             return Response({"detail": "The disk of Callbox's data folder is full."}, status=507)
     return exception_handler(error, context)
+
+
+def _flat(faults: Any) -> list[str]:
+    """The faults of a list's or an object's members come nested."""
+    if isinstance(faults, str):
+        return [faults]
+    members = faults.values() if isinstance(faults, dict) else faults
+    return [fault for member in members for fault in _flat(member)]

@@ -2,12 +2,14 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from rest_framework.request import Request
 
 from annotator.api.base import ApiView
+from annotator.models import Project, Recording
 from annotator.services import export
 from annotator.services.access import projects_of, recordings_of
 
@@ -16,6 +18,12 @@ LINES_PER_CHUNK = 500
 
 
 class ProjectExport(ApiView):
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        project = projects_of(self.user).get(pk=pk)
+        return _results(project, project.recordings.all(), project.name)
+
+
+class CallsTable(ApiView):
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         project = projects_of(self.user).get(pk=pk)
         lines = export.calls_csv(project=project, recordings=project.recordings.all())
@@ -32,8 +40,14 @@ class RecordingExport(ApiView):
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         recordings = recordings_of(self.user).filter(pk=pk)
         recording = recordings.get()
-        lines = export.calls_csv(project=recording.project, recordings=recordings)
-        return _download(lines, f"{PurePosixPath(recording.name).stem} calls")
+        return _results(recording.project, recordings, PurePosixPath(recording.name).stem)
+
+
+def _results(
+    project: Project, recordings: QuerySet[Recording], title: str
+) -> StreamingHttpResponse:
+    table, noun = (export.tags_csv, "tags") if project.tags_clips else (export.calls_csv, "calls")
+    return _download(table(project=project, recordings=recordings), f"{title} {noun}")
 
 
 def _download(lines: Iterator[str], title: str) -> StreamingHttpResponse:

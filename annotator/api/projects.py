@@ -6,32 +6,30 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ApiView
-from annotator.models import Label, Project
+from annotator.api.labels import LabelSerializer
+from annotator.models import ModelVersion, Project
 from annotator.services import projects
 from annotator.services.access import projects_of
 
 
-class LabelSerializer(serializers.ModelSerializer[Label]):
+class ActiveModel(serializers.ModelSerializer[ModelVersion]):
     class Meta:
-        model = Label
-        fields = ("name", "color", "description")
+        model = ModelVersion
+        fields = ("id", "number", "title")
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     labels = LabelSerializer(many=True)
     settings = serializers.SerializerMethodField()
-    model = serializers.SerializerMethodField()
+    model = ActiveModel()
+    clip_s = serializers.FloatField(source="analyzer.clip_s")
 
     class Meta:
         model = Project
-        fields = ("id", "name", "profile", "simulated", "labels", "settings", "model")
+        fields = ("id", "name", "profile", "clip_s", "simulated", "labels", "settings", "model")
 
     def get_settings(self, project: Project) -> Any:
         return msgspec.to_builtins(project.analysis_settings)
-
-    def get_model(self, project: Project) -> dict[str, str] | None:
-        model = project.model
-        return {"title": model.manifest.title} if model else None
 
 
 class ProjectChange(serializers.Serializer[None]):
@@ -47,7 +45,7 @@ class ProjectList(ApiView):
     serializer_class = ProjectSerializer
 
     def get(self, request: Request) -> Response:
-        return self.page(projects_of(self.user).prefetch_related("labels"))
+        return self.page(projects_of(self.user).prefetch_related("labels", "model"))
 
     def post(self, request: Request) -> Response:
         return self.one(

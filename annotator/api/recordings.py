@@ -1,24 +1,62 @@
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView
+from annotator.api.base import ApiView, Change, Strict
+from annotator.api.fields import IdsField, NumberField
 from annotator.errors import InputError
 from annotator.models import Recording
-from annotator.services import recordings
+from annotator.services import details, recordings
 from annotator.services.access import projects_of, recordings_of
+
+MAX_SHIFT_S = 200 * 366 * 86400  # A recorder whose clock was never set may be decades out.
 
 
 class RecordingSerializer(serializers.ModelSerializer[Recording]):
+    start = serializers.ReadOnlyField()  # A DateTimeField would turn it into UTC.
+
     class Meta:
         model = Recording
         fields = (
             *("id", "project", "name", "status", "reason", "notes", "progress", "duration_s"),
             *("sample_rate_hz", "channels", "time_expansion", "call_count", "metadata"),
-            "simulated",
+            *("clip_count", "reviewed_clip_count", "reviewed", "start", "start_source"),
+            *("latitude", "longitude", "simulated"),
         )
+
+
+class RecordingChange(Change):
+    metadata = serializers.DictField(
+        child=serializers.CharField(allow_null=True, allow_blank=True, max_length=1000)
+    )
+    start = serializers.CharField(allow_null=True, allow_blank=True)
+    shift_s = NumberField(min_value=-MAX_SHIFT_S, max_value=MAX_SHIFT_S)
+    latitude = NumberField(allow_null=True, min_value=-90, max_value=90)
+    longitude = NumberField(allow_null=True, min_value=-180, max_value=180)
+    reviewed = serializers.BooleanField()
+
+    def validate_start(self, text: str | None) -> datetime | None:
+        return details.parse_start(text) if text else None
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        given = {(name in attrs, attrs.get(name) is None) for name in ("latitude", "longitude")}
+        if len(given) > 1:
+            raise InputError("latitude", "Set or clear the latitude and longitude together.")
+        if attrs.get("metadata") == {}:  # As it is in any form.
+            del attrs["metadata"]
+        return super().validate(attrs)
+
+
+class BulkChange(RecordingChange):
+    recordings = IdsField()
+
+
+class Selection(Strict):
+    recordings = IdsField(required=False)
 
 
 class AnalysisRequest(serializers.Serializer[None]):
@@ -50,12 +88,35 @@ class RecordingList(ApiView):
         )
         return self.one(recording, status=201 if created else 200)
 
+    def patch(self, request: Request, pk: int) -> Response:
+        project = projects_of(self.user).get(pk=pk)
+        changes = self.valid(BulkChange, partial=True)
+        if "recordings" not in changes:
+            raise InputError("recordings", "Give the ids of the recordings to change.")
+        chosen = recordings.selection(project, changes.pop("recordings"))
+        return Response({"count": details.update_recordings(recordings=chosen, **changes)})
+
+
+class ProjectAnalysis(ApiView):
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(recordings.status_counts(projects_of(self.user).get(pk=pk)))
+
+    def post(self, request: Request, pk: int) -> Response:
+        project = projects_of(self.user).get(pk=pk)
+        chosen = recordings.selection(project, self.valid(Selection).get("recordings"))
+        return Response({"count": recordings.reanalyze_all(recordings=chosen)}, status=202)
+
 
 class RecordingDetail(ApiView):
     serializer_class = RecordingSerializer
 
     def get(self, request: Request, pk: int) -> Response:
         return self.one(recordings_of(self.user).get(pk=pk))
+
+    def patch(self, request: Request, pk: int) -> Response:
+        chosen = recordings.selection(recordings_of(self.user).get(pk=pk).project, [pk])
+        details.update_recordings(recordings=chosen, **self.valid(RecordingChange, partial=True))
+        return self.get(request, pk)
 
     def delete(self, request: Request, pk: int) -> Response:
         recordings.delete_recording(recording=recordings_of(self.user).get(pk=pk))

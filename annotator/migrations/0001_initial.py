@@ -50,11 +50,31 @@ class Migration(migrations.Migration):
                 ("measurements", models.JSONField(default=dict)),
                 ("version", models.PositiveIntegerField(default=1)),
                 ("proposed_box", models.JSONField(null=True)),
+                ("proposed_channel", models.PositiveSmallIntegerField(null=True)),
+                ("proposed_measurements", models.JSONField(null=True)),
                 ("proposed_confidence", models.FloatField(null=True)),
                 ("scores", models.JSONField(default=dict)),
             ],
             options={
                 "ordering": ("start_s", "id"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Clip",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start_s", models.FloatField()),
+                ("end_s", models.FloatField()),
+                ("reviewed", models.BooleanField(db_default=False)),
+                ("version", models.PositiveIntegerField(db_default=1)),
+            ],
+            options={
+                "ordering": ("start_s",),
             },
         ),
         migrations.CreateModel(
@@ -69,29 +89,12 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("color", models.CharField(max_length=7)),
                 ("description", models.TextField(blank=True)),
+                ("dominant_hz", models.FloatField(null=True)),
                 ("position", models.PositiveIntegerField()),
+                ("merged_ids", models.JSONField(default=list)),
             ],
             options={
                 "ordering": ("position",),
-            },
-        ),
-        migrations.CreateModel(
-            name="Project",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=200)),
-                ("profile", models.CharField(max_length=40)),
-                ("settings", models.JSONField(default=dict)),
-                ("simulated", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-            ],
-            options={
-                "ordering": ("id",),
             },
         ),
         migrations.CreateModel(
@@ -225,6 +228,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ClipEdit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("before", models.JSONField(null=True)),
+                ("after", models.JSONField()),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "clip",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
+                        to="annotator.clip",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("id",),
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Edit",
             fields=[
                 (
@@ -255,6 +292,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("id",),
+                "abstract": False,
             },
         ),
         migrations.AddField(
@@ -271,32 +309,13 @@ class Migration(migrations.Migration):
             name="proposed_label",
             field=models.ForeignKey(
                 null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
+                on_delete=django.db.models.deletion.SET_NULL,
                 related_name="+",
                 to="annotator.label",
             ),
         ),
-        migrations.AddField(
-            model_name="label",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="labels",
-                to="annotator.project",
-            ),
-        ),
-        migrations.AddField(
-            model_name="annotation",
-            name="provenance",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to="annotator.provenance",
-            ),
-        ),
         migrations.CreateModel(
-            name="Recording",
+            name="ModelVersion",
             fields=[
                 (
                     "id",
@@ -304,25 +323,81 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=1000)),
-                ("uploaded_as", models.CharField(max_length=1000)),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("starter", "Starter"),
+                            ("trained", "Trained"),
+                            ("uploaded", "Uploaded"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("method", models.TextField()),
                 ("file_id", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("sha256", models.CharField(max_length=64)),
-                ("duration_s", models.FloatField(null=True)),
-                ("sample_rate_hz", models.FloatField(null=True)),
-                ("channels", models.PositiveSmallIntegerField(null=True)),
-                ("time_expansion", models.FloatField(default=1)),
-                ("audio_notes", models.JSONField(default=list)),
-                ("metadata", models.JSONField(default=dict)),
-                ("simulated", models.BooleanField(default=False)),
-                ("call_count", models.PositiveIntegerField(null=True)),
+                ("label_ids", models.JSONField()),
+                ("groups", models.JSONField(default=list)),
+                ("audio_hashes", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
-                    "project",
+                    "user",
                     models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-number",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("report", models.JSONField()),
+                ("outcomes", models.JSONField()),
+                (
+                    "version",
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="recordings",
-                        to="annotator.project",
+                        related_name="comparison",
+                        to="annotator.modelversion",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Project",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("profile", models.CharField(max_length=40)),
+                ("settings", models.JSONField(default=dict)),
+                ("simulated", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "model",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotator.modelversion",
                     ),
                 ),
             ],
@@ -330,84 +405,14 @@ class Migration(migrations.Migration):
                 "ordering": ("id",),
             },
         ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=40)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="queued",
-                        max_length=20,
-                    ),
-                ),
-                ("progress", models.FloatField(default=0)),
-                ("reason", models.TextField(blank=True)),
-                ("attempt", models.PositiveIntegerField(default=0)),
-                ("interruptions", models.PositiveIntegerField(default=0)),
-                ("sent_at", models.DateTimeField(null=True)),
-                ("heartbeat_at", models.DateTimeField(null=True)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="jobs",
-                        to="annotator.project",
-                    ),
-                ),
-                (
-                    "recording",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="job",
-                        to="annotator.recording",
-                    ),
-                ),
-            ],
-        ),
         migrations.AddField(
-            model_name="annotation",
-            name="recording",
+            model_name="modelversion",
+            name="project",
             field=models.ForeignKey(
-                db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
-                related_name="annotations",
-                to="annotator.recording",
+                related_name="versions",
+                to="annotator.project",
             ),
-        ),
-        migrations.CreateModel(
-            name="Token",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tokens",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Membership",
@@ -446,11 +451,242 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="label",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="labels",
+                to="annotator.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="provenance",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="annotator.provenance",
+            ),
+        ),
+        migrations.AddField(
+            model_name="annotation",
+            name="provenance",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="annotator.provenance",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Recording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=1000)),
+                ("uploaded_as", models.CharField(max_length=1000)),
+                ("file_id", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("sha256", models.CharField(max_length=64)),
+                ("duration_s", models.FloatField(null=True)),
+                ("sample_rate_hz", models.FloatField(null=True)),
+                ("channels", models.PositiveSmallIntegerField(null=True)),
+                ("time_expansion", models.FloatField(default=1)),
+                ("audio_notes", models.JSONField(default=list)),
+                ("metadata", models.JSONField(default=dict)),
+                ("start_clock", models.DateTimeField(null=True)),
+                ("utc_offset_s", models.IntegerField(null=True)),
+                ("start_source", models.CharField(blank=True, max_length=200)),
+                ("latitude", models.FloatField(null=True)),
+                ("longitude", models.FloatField(null=True)),
+                ("simulated", models.BooleanField(default=False)),
+                ("call_count", models.PositiveIntegerField(null=True)),
+                ("clip_count", models.PositiveIntegerField(null=True)),
+                ("reviewed_clip_count", models.PositiveIntegerField(null=True)),
+                ("reviewed", models.BooleanField(default=False)),
+                ("held_out", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recordings",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("project", "user"), name="member_once")
-                ],
+                "ordering": ("id",),
             },
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("analysis", "Analysis"),
+                            ("training", "Training"),
+                            ("comparison", "Comparison"),
+                        ],
+                        max_length=40,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="queued",
+                        max_length=20,
+                    ),
+                ),
+                ("progress", models.FloatField(default=0)),
+                ("reason", models.TextField(blank=True)),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("interruptions", models.PositiveIntegerField(default=0)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("heartbeat_at", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("method", models.CharField(blank=True, max_length=100)),
+                ("options", models.JSONField(default=dict)),
+                ("curve", models.JSONField(default=list)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="annotator.modelversion",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="annotator.project",
+                    ),
+                ),
+                (
+                    "recording",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="job",
+                        to="annotator.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="recording",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="clips",
+                to="annotator.recording",
+            ),
+        ),
+        migrations.AddField(
+            model_name="annotation",
+            name="recording",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="annotations",
+                to="annotator.recording",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Tag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tagged", models.BooleanField(db_default=False)),
+                ("boxed", models.BooleanField(db_default=False)),
+                ("score", models.FloatField(null=True)),
+                ("predicted", models.BooleanField(db_default=False)),
+                ("evidence", models.BinaryField(null=True)),
+                (
+                    "clip",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tags",
+                        to="annotator.clip",
+                    ),
+                ),
+                (
+                    "label",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="tags",
+                        to="annotator.label",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="modelversion",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="number_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("project", "user"), name="member_once"),
         ),
         migrations.AddConstraint(
             model_name="label",
@@ -483,6 +719,10 @@ class Migration(migrations.Migration):
                 name="failure_has_reason",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="clip",
+            constraint=models.UniqueConstraint(fields=("recording", "start_s"), name="clip_once"),
+        ),
         migrations.AddIndex(
             model_name="annotation",
             index=models.Index(fields=["recording", "start_s"], name="annotations_in_time"),
@@ -511,5 +751,9 @@ class Migration(migrations.Migration):
                 ),
                 name="only_models_propose",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="tag",
+            constraint=models.UniqueConstraint(fields=("clip", "label"), name="tag_once"),
         ),
     ]

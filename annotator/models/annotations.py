@@ -1,6 +1,6 @@
 """Boxes on a spectrogram: what a model proposed, what a person decided, and how it came about."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.db.models import F, Q
@@ -8,6 +8,7 @@ from django.db.models import F, Q
 from annotator.models.accounts import User
 from annotator.models.projects import Label
 from annotator.models.recordings import Recording
+from classifier.calls import Call
 
 
 class Box(NamedTuple):
@@ -15,6 +16,10 @@ class Box(NamedTuple):
     end_s: float
     low_hz: float
     high_hz: float
+
+    @classmethod
+    def of(cls, call: Call) -> Self:
+        return cls(*map(float, (call.start_s, call.end_s, call.low_hz, call.high_hz)))
 
 
 class Provenance(models.Model):
@@ -57,9 +62,11 @@ class Annotation(models.Model):
 
     provenance = models.ForeignKey(Provenance, models.PROTECT, null=True, related_name="+")
     proposed_box = models.JSONField(null=True)  # Null while it is the present box.
-    proposed_label = models.ForeignKey(Label, models.RESTRICT, null=True, related_name="+")
+    proposed_channel = models.PositiveSmallIntegerField(null=True)  # Likewise.
+    proposed_measurements = models.JSONField(null=True)  # Likewise.
+    proposed_label = models.ForeignKey(Label, models.SET_NULL, null=True, related_name="+")
     proposed_confidence = models.FloatField(null=True)
-    scores = models.JSONField(default=dict)
+    scores = models.JSONField(default=dict)  # By the label's id.
 
     class Meta:
         ordering = ("start_s", "id")
@@ -87,18 +94,31 @@ class Annotation(models.Model):
     def box(self, box: Box) -> None:
         self.start_s, self.end_s, self.low_hz, self.high_hz = box
 
+    @property
+    def first_box(self) -> Box:
+        """Where the model put it, however it has been moved since."""
+        return Box(*self.proposed_box or self.box)
 
-class Edit(models.Model):
-    """One change by a person: the box, channel, label and status before it and after."""
+    @property
+    def first_channel(self) -> int:
+        return self.proposed_channel or self.channel
 
-    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")
+
+class Change(models.Model):
+    """One change by a person: the verdict before it and after."""
+
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    before = models.JSONField(null=True)  # Null when the box was drawn.
+    before = models.JSONField(null=True)  # Null when a box was drawn.
     after = models.JSONField()
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        abstract = True
         ordering = ("id",)
 
     def __str__(self) -> str:
         return f"edit by {self.user}"
+
+
+class Edit(Change):
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")

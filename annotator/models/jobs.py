@@ -2,15 +2,25 @@
 
 from django.db import models
 
+from annotator.models.accounts import User
+
 
 class Job(models.Model):
+    class Kind(models.TextChoices):
+        ANALYSIS = "analysis"
+        TRAINING = "training"
+        COMPARISON = "comparison"
+
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
-    kind = models.CharField(max_length=40)  # Also the name of its queue.
+    UNDER_WAY = (State.QUEUED, State.RUNNING)
+
+    kind = models.CharField(max_length=40, choices=Kind)
     project = models.ForeignKey("Project", models.CASCADE, related_name="jobs")
     recording = models.OneToOneField("Recording", models.CASCADE, null=True, related_name="job")
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
@@ -20,6 +30,13 @@ class Job(models.Model):
     interruptions = models.PositiveIntegerField(default=0)  # Since it was last asked for.
     sent_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    method = models.CharField(max_length=100, blank=True)
+    options = models.JSONField(default=dict)
+    curve = models.JSONField(default=list)
+    model = models.ForeignKey("ModelVersion", models.CASCADE, null=True, related_name="jobs")
 
     class Meta:
         indexes = (models.Index(fields=["state", "sent_at"], name="jobs_by_state"),)

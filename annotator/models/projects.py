@@ -5,7 +5,6 @@ from typing import Any
 from django.db import models
 
 from annotator.models.accounts import User
-from classifier.learning.model_file import Model
 from classifier.profile import Profile
 from classifier.profiles import get_profile
 
@@ -14,6 +13,7 @@ class Project(models.Model):
     name = models.CharField(max_length=200)
     profile = models.CharField(max_length=40)
     settings = models.JSONField(default=dict)  # Only those that were chosen.
+    model = models.ForeignKey("ModelVersion", models.SET_NULL, null=True, related_name="+")
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -33,9 +33,13 @@ class Project(models.Model):
         return self.analyzer.settings(self.settings)
 
     @property
-    def model(self) -> Model | None:
-        """The model that labels this project's calls."""
-        return self.analyzer.starter_model()
+    def tags_clips(self) -> bool:
+        """If so, its results are tags, and the boxes that it is proposed are only candidates."""
+        return self.analyzer.clip_s is not None
+
+    def lock(self) -> "Project":
+        """The row as it is now, which nobody else can lock until this transaction ends."""
+        return Project.objects.select_for_update().get(pk=self.pk)
 
 
 class Membership(models.Model):
@@ -56,11 +60,15 @@ class Membership(models.Model):
 
 
 class Label(models.Model):
+    MAX_NAME_LENGTH = 100
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     color = models.CharField(max_length=7)
     description = models.TextField(blank=True)
+    dominant_hz = models.FloatField(null=True)
     position = models.PositiveIntegerField()
+    merged_ids = models.JSONField(default=list)  # Of the labels that were merged into it.
 
     class Meta:
         ordering = ("position",)

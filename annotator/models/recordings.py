@@ -1,6 +1,7 @@
 """An audio file in a project."""
 
 import uuid
+from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
 from django.conf import settings
@@ -31,8 +32,18 @@ class Recording(models.Model):
     time_expansion = models.FloatField(default=1)
     audio_notes = models.JSONField(default=list)
     metadata = models.JSONField(default=dict)
+    # What the recorder's clock showed, stored as if UTC so that the database can group by its hour.
+    start_clock = models.DateTimeField(null=True)
+    utc_offset_s = models.IntegerField(null=True)
+    start_source = models.CharField(max_length=200, blank=True)
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
     simulated = models.BooleanField(default=False)
     call_count = models.PositiveIntegerField(null=True)  # Null until first analysed.
+    clip_count = models.PositiveIntegerField(null=True)
+    reviewed_clip_count = models.PositiveIntegerField(null=True)
+    reviewed = models.BooleanField(default=False)
+    held_out = models.BooleanField(default=False)  # Of training, with the rest of its group.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -59,6 +70,19 @@ class Recording(models.Model):
     @property
     def progress(self) -> float:
         return self.job.progress
+
+    @property
+    def start(self) -> datetime | None:
+        """Aware where the UTC offset is known, and otherwise naive."""
+        offset_s = self.utc_offset_s
+        zone = None if offset_s is None else timezone(timedelta(seconds=offset_s))
+        return self.start_clock and self.start_clock.replace(tzinfo=zone)
+
+    @start.setter
+    def start(self, start: datetime | None) -> None:
+        offset = start.utcoffset() if start else None
+        self.start_clock = start and start.replace(tzinfo=UTC)
+        self.utc_offset_s = None if offset is None else int(offset.total_seconds())
 
     @property
     def notes(self) -> list[str]:

@@ -3,7 +3,17 @@
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
-from annotator.models import Annotation, Membership, Project, Recording, User
+from annotator.models import (
+    Annotation,
+    Clip,
+    Job,
+    Label,
+    Membership,
+    ModelVersion,
+    Project,
+    Recording,
+    User,
+)
 
 
 def projects_of(user: User | AnonymousUser) -> QuerySet[Project]:
@@ -18,3 +28,20 @@ def recordings_of(user: User | AnonymousUser) -> QuerySet[Recording]:
 def annotations_of(user: User | AnonymousUser) -> QuerySet[Annotation]:
     """Rejected ones included."""
     return Annotation.objects.filter(recording__project__in=projects_of(user))
+
+
+def clips_of(user: User | AnonymousUser) -> QuerySet[Clip]:
+    return Clip.objects.filter(recording__project__in=projects_of(user))
+
+
+def labels_of(user: User | AnonymousUser) -> QuerySet[Label]:
+    return Label.objects.filter(project__in=projects_of(user))
+
+
+def versions_of(user: User | AnonymousUser) -> QuerySet[ModelVersion]:
+    return ModelVersion.objects.filter(project__in=projects_of(user)).select_related("project")
+
+
+def jobs_of(user: User | AnonymousUser) -> QuerySet[Job]:
+    """Not the analyses, whose state is their recording's."""
+    return Job.objects.filter(project__in=projects_of(user), recording=None).select_related("user")

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator.errors import ConflictError, InputError
-from annotator.models import Annotation, Recording, User
+from annotator.models import Annotation, Label, Recording, User
 from annotator.models.annotations import Box
-from annotator.services import history, recordings
-from annotator.services.projects import find_label
-from annotator.services.provenance import provenance_of
-from classifier.calls import Call, Segment
+from annotator.services import history, recordings, tags
+from annotator.services.analyst import Analyst
+from annotator.services.proposals import confidence_of
+from annotator.services.vocabulary import Vocabulary
+from classifier.calls import Call, Contour, Segment
 from classifier.errors import AudioError
 
 # An edge that was rounded, as in the export, may lie this far outside the recording.
@@ -22,7 +23,7 @@ ROUNDING_HZ = 1.0
 
 
 def calls_of(recording: Recording) -> QuerySet[Annotation]:
-    """The boxes that count: all but the rejected."""
+    """The boxes that are shown: all but the rejected."""
     return recording.annotations.exclude(status=Annotation.Status.REJECTED)
 
 
@@ -38,15 +39,16 @@ def create_annotation(
     label: str | None = None,
 ) -> Annotation:
     """Draw a box. The audio gives the frequencies and the model the label, if they are left out."""
-    project = recording.project
+    vocabulary = Vocabulary(recording.project_id)
+    analyst = _analyst(recording)
     segment = _checked(Segment(start_s, end_s, low_hz, high_hz, channel), recording)
     annotation = Annotation(
         recording=recording, status=Annotation.Status.CONFIRMED, source=Annotation.Source.PERSON
     )
     if label:
-        annotation.label = find_label(project=project, name=label)
+        annotation.label = vocabulary.find(label)
     try:
-        call = _describe(recording, segment)
+        call = _describe(analyst, recording, segment)
     except AudioError:
         if not label or segment.low_hz is None or segment.high_hz is None:
             raise
@@ -56,11 +58,12 @@ def create_annotation(
         annotation.box = _completed(segment, call, recording)
         annotation.channel = call.channel
         annotation.measurements, annotation.scores = call.measurements, call.scores
-        annotation.provenance = provenance_of(project)
+        annotation.provenance = analyst.provenance()
         if not label:
-            annotation.label = find_label(project=project, name=call.label)
-            annotation.proposed_label = annotation.label
-            annotation.proposed_confidence = call.confidence
+            if (guess := vocabulary.by_id(call.label)) is None:
+                raise InputError("label", "No label suggests itself for this box. Choose one.")
+            annotation.label = annotation.proposed_label = guess
+            annotation.proposed_confidence = confidence_of(call, guess, vocabulary)
     with transaction.atomic():
         _save(annotation, _lock_unchanged(recording), before=None, user=user)
     return annotation
@@ -77,17 +80,22 @@ def update_annotation(
 ) -> Annotation:
     """Confirm or reject a box, changing its label and any of `Segment`'s fields that are given.
 
+    The status `proposed` undoes all edits, unless a field that is given differs from the model's.
     With `version`, refuse if somebody has changed the box since that version was read.
     """
     recording = annotation.recording
-    new_label = find_label(project=recording.project, name=label) if label else None
+    new_label = Vocabulary(recording.project_id).find(label) if label else None
     while True:
         if version not in (None, annotation.version):
             raise ConflictError("This box has changed since you loaded it. Reload to see how.")
         before = history.snapshot(annotation)
-        annotation.label = new_label or annotation.label
-        annotation.status = status
-        _move(annotation, recording, edges)  # Measuring is too slow to do under the lock.
+        undo = status == Annotation.Status.PROPOSED
+        if undo and _as_proposed(annotation, new_label, edges):
+            _restore(annotation, recording)
+        else:
+            annotation.label = new_label or annotation.label
+            annotation.status = Annotation.Status.CONFIRMED if undo else status
+            _move(annotation, recording, edges)  # Measuring is too slow to do under the lock.
         with transaction.atomic():
             locked = _lock_unchanged(recording)
             stored = Annotation.objects.get(pk=annotation.pk)
@@ -103,6 +111,12 @@ def reject_annotation(*, annotation: Annotation, user: User) -> Annotation:
     return update_annotation(annotation=annotation, user=user, status=Annotation.Status.REJECTED)
 
 
+def contour_of(annotation: Annotation) -> Contour | None:
+    recording = annotation.recording
+    segment = Segment(*annotation.box, annotation.channel)
+    return _describe(_analyst(recording), recording, segment).contour
+
+
 def measure_missing(recording: Recording) -> None:
     """Measure the boxes that were rescaled, or drawn while the audio couldn't be read."""
     unmeasured = recording.annotations.filter(
@@ -113,13 +127,34 @@ def measure_missing(recording: Recording) -> None:
         unchanged.update(measurements=_measurements(annotation, recording))
 
 
+def _as_proposed(annotation: Annotation, label: Label | None, edges: dict[str, Any]) -> bool:
+    """Whether there is a proposal to go back to, and these fields are its own."""
+    if annotation.source != Annotation.Source.MODEL or annotation.proposed_label is None:
+        if label or edges:
+            return False
+        raise InputError("status", "No model proposed this box. To take it back, reject it.")
+    first = Segment(*annotation.first_box, annotation.first_channel)
+    return replace(first, **edges) == first and label in (None, annotation.proposed_label)
+
+
+def _restore(annotation: Annotation, recording: Recording) -> None:
+    annotation.status = Annotation.Status.PROPOSED
+    annotation.label = annotation.proposed_label or annotation.label
+    if annotation.proposed_box:
+        annotation.box, annotation.channel = annotation.first_box, annotation.first_channel
+        measured = annotation.proposed_measurements
+        annotation.measurements = measured or _measurements(annotation, recording)
+    annotation.proposed_box = annotation.proposed_channel = annotation.proposed_measurements = None
+
+
 def _move(annotation: Annotation, recording: Recording, edges: dict[str, Any]) -> None:
     present = Segment(*annotation.box, annotation.channel)
     wanted = replace(present, **edges)
     if wanted == present:
         return
-    if annotation.source == Annotation.Source.MODEL:
-        annotation.proposed_box = annotation.proposed_box or annotation.box
+    if annotation.source == Annotation.Source.MODEL and not annotation.proposed_box:
+        annotation.proposed_box, annotation.proposed_channel = annotation.box, annotation.channel
+        annotation.proposed_measurements = annotation.measurements
     for name, value in asdict(_checked(wanted, recording)).items():
         setattr(annotation, name, value)
     annotation.measurements = _measurements(annotation, recording)
@@ -127,19 +162,20 @@ def _move(annotation: Annotation, recording: Recording, edges: dict[str, Any]) -
 
 def _measurements(annotation: Annotation, recording: Recording) -> dict[str, float | None]:
     """Empty for a box that can't be measured, which is a person's work all the same."""
+    segment = Segment(*annotation.box, annotation.channel)
     try:
-        return _describe(recording, Segment(*annotation.box, annotation.channel)).measurements
+        return _describe(_analyst(recording), recording, segment).measurements
     except AudioError:
         return {}
 
 
-def _describe(recording: Recording, segment: Segment) -> Call:
-    project = recording.project
+def _analyst(recording: Recording) -> Analyst:
+    return Analyst(recording.project, recording.project.model)
+
+
+def _describe(analyst: Analyst, recording: Recording, segment: Segment) -> Call:
     with recordings.open_recording(recording) as audio:
-        [call] = project.analyzer.describe(
-            audio, [segment], model=project.model, settings=project.analysis_settings
-        )
-    return call
+        return analyst.describe(audio, [segment])[0]
 
 
 def _completed(segment: Segment, call: Call, recording: Recording) -> Box:
@@ -189,5 +225,8 @@ def _save(
     annotation: Annotation, locked: Recording, *, before: history.Snapshot | None, user: User
 ) -> None:
     history.save_edit(annotation, before=before, user=user)
+    if annotation.recording.project.tags_clips:
+        for edges in filter(None, (before, history.snapshot(annotation))):
+            tags.follow_boxes(locked, edges["start_s"], edges["end_s"])
     if locked.call_count is not None:
         recordings.recount(locked)

@@ -1,8 +1,10 @@
 """The record of what people did to each annotation."""
 
+from typing import Any
+
 from annotator.models import Annotation, User
 
-Snapshot = dict[str, object]
+Snapshot = dict[str, Any]
 
 
 def snapshot(annotation: Annotation) -> Snapshot:

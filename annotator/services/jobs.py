@@ -5,6 +5,7 @@ names its attempt. `sweep` sends again whatever has gone quiet.
 """
 
 import logging
+import math
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,8 +15,10 @@ from functools import partial
 from celery import current_app
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, Max, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
+from annotator.errors import ConflictError
 from annotator.models import Job
 from classifier.errors import CallboxError
 
@@ -24,12 +27,20 @@ HEARTBEAT_S = 1.0
 QUIET = timedelta(seconds=12)
 """How long a job may go without a heartbeat, or a message unanswered by idle workers."""
 MAX_ATTEMPTS = 4
+QUEUES: dict[str, str] = {
+    Job.Kind.ANALYSIS: "analysis",
+    Job.Kind.TRAINING: "training",
+    Job.Kind.COMPARISON: "training",
+}
+
+superseded = Signal()
+"""Sent from a worker's heartbeat when its job is no longer wanted, though the work may go on."""
 
 logger = logging.getLogger(__name__)
 
 
 class SupersededError(Exception):
-    """The job has been deleted, asked for again, or handed to another worker."""
+    """The job has been deleted, cancelled, asked for again, or handed to another worker."""
 
 
 class Attempt:
@@ -38,6 +49,7 @@ class Attempt:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._progress = 0.0
+        self._curve: list[dict[str, float | None]] = []
         self._superseded = False
 
     def report(self, done: float) -> None:
@@ -45,6 +57,13 @@ class Attempt:
         if self._superseded:
             raise SupersededError
         self._progress = done
+
+    def plot(self, point: Mapping[str, float]) -> None:
+        """Add a point to the learning curve."""
+        finite = {
+            key: float(value) if math.isfinite(value) else None for key, value in point.items()
+        }
+        self._curve = [*self._curve, finite]
 
     @contextmanager
     def saving(self) -> Iterator[None]:
@@ -75,19 +94,36 @@ class Attempt:
             except DatabaseError:
                 logger.warning("The database missed a heartbeat of %s.", self.job)
         connection.close()
+        if self._superseded and not stop.is_set():
+            superseded.send(self)
 
     def _update(self, **changes: object) -> bool:
         mine = Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempt=self.job.attempt)
-        return bool(mine.update(heartbeat_at=timezone.now(), **changes))
+        return bool(mine.update(heartbeat_at=timezone.now(), curve=self._curve, **changes))
 
 
 Work = Callable[[Attempt], None]
 """Computes outside any transaction, then stores its result within `attempt.saving()`."""
 
 
-def enqueue(job: Job) -> None:
+def enqueue(job: Job) -> Job:
     """Have the job run from the start. An attempt that is under way can no longer save."""
-    _queue(Job.objects.filter(pk=job.pk), interruptions=0)
+    enqueue_all(Job.objects.filter(pk=job.pk))
+    job.refresh_from_db()
+    return job
+
+
+def enqueue_all(jobs: QuerySet[Job]) -> int:
+    return _queue(jobs, interruptions=0)
+
+
+def cancel(job: Job) -> Job:
+    """An attempt that is under way can no longer save."""
+    Job.objects.filter(pk=job.pk, state__in=Job.UNDER_WAY).update(state=Job.State.CANCELLED)
+    job.refresh_from_db()
+    if job.state != Job.State.CANCELLED:
+        raise ConflictError("This job has already ended.")
+    return job
 
 
 def run(job_id: int, work_by_kind: Mapping[str, Work]) -> None:
@@ -127,17 +163,20 @@ def sweep() -> None:
         )
         _queue(abandoned, interruptions=F("interruptions") + 1)
     waiting = Job.objects.filter(state=Job.State.QUEUED, sent_at__lt=cutoff)
-    for kind in list(waiting.values_list("kind", flat=True).distinct()):
-        _resend_lost(kind, waiting.filter(kind=kind), cutoff)
+    for queue in {QUEUES[kind] for kind in waiting.values_list("kind", flat=True).distinct()}:
+        kinds = [kind for kind in QUEUES if QUEUES[kind] == queue]
+        _resend_lost(kinds, waiting.filter(kind__in=kinds), cutoff)
 
 
-def _resend_lost(kind: str, waiting: QuerySet[Job], cutoff: datetime) -> None:
+def _resend_lost(kinds: list[str], waiting: QuerySet[Job], cutoff: datetime) -> None:
     """Tell a lost message from one in a long queue, which sending again would only lengthen.
 
     Queues keep their order, so a message is lost if a later one has been taken. While workers are
     idle, one job is sent again as a probe: once it is taken, the others count as overtaken.
     """
-    taken = Job.objects.filter(kind=kind).exclude(state=Job.State.QUEUED)
+    taken = Job.objects.filter(kind__in=kinds).exclude(
+        state__in=[Job.State.QUEUED, Job.State.CANCELLED]
+    )
     latest = taken.aggregate(sent=Max("sent_at"), heard=Max("heartbeat_at"))
     if latest["sent"] and (overtaken := waiting.filter(sent_at__lt=latest["sent"])).exists():
         _queue(overtaken)
@@ -146,14 +185,16 @@ def _resend_lost(kind: str, waiting: QuerySet[Job], cutoff: datetime) -> None:
 
 
 @transaction.atomic
-def _queue(jobs: QuerySet[Job], **changes: object) -> None:
+def _queue(jobs: QuerySet[Job], **changes: object) -> int:
     for job_id, kind in jobs.select_for_update().order_by("pk").values_list("pk", "kind"):
         transaction.on_commit(partial(_send, job_id, kind))
-    jobs.update(state=Job.State.QUEUED, progress=0, reason="", sent_at=timezone.now(), **changes)
+    return jobs.update(
+        state=Job.State.QUEUED, progress=0, curve=[], reason="", sent_at=timezone.now(), **changes
+    )
 
 
 def _send(job_id: int, kind: str) -> None:
     try:
-        current_app.send_task(TASK_NAME, args=[job_id], queue=kind)
+        current_app.send_task(TASK_NAME, args=[job_id], queue=QUEUES[kind])
     except Exception:  # Each transport has errors of its own.
         logger.exception("Job %s couldn't be sent. The sweep will send it again.", job_id)

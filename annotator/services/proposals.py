@@ -2,76 +2,84 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from annotator.models import Annotation, Provenance, Recording
+from annotator.models import Annotation, Label, Provenance, Recording
 from annotator.models.annotations import Box
-from annotator.services import recordings
+from annotator.services import bulk
+from annotator.services.vocabulary import Vocabulary
 from classifier.calls import Call
 
 SAME_CALL_OVERLAP = 0.5
 """Boxes at the same pitch are one call if they share this much of the shorter one's time."""
 
+_DELETED_AT_ONCE = 5000
+
+
+class _Earlier(NamedTuple):
+    pk: int
+    label_id: int
+    version: int
+
 
 def replace_proposals(
     *, recording: Recording, calls: Sequence[Call], provenance: Provenance
 ) -> None:
-    """Swap the untouched proposals for `calls`. Call it within a transaction.
+    """Swap the untouched proposals for an `Analyst`'s calls. Hold the recording's lock.
 
-    Verdicts are read here, under the lock, so those given while the model ran count too. A call
-    that is found again keeps its id, so that a page which is open can still edit it.
+    Verdicts are read here, so those given while the model ran count too. A call that is found
+    again keeps its id and history, so that a page which is open can still edit it.
     """
-    recordings.lock(recording)
-    untouched = Annotation.objects.filter(recording=recording, status=Annotation.Status.PROPOSED)
-    earlier = {
-        ((old.start_s, old.end_s, old.low_hz, old.high_hz), old.channel): old
-        for old in untouched.values_list(
-            "pk",
-            "start_s",
-            "end_s",
-            "low_hz",
-            "high_hz",
-            "channel",
-            "label_id",
-            "version",
-            named=True,
-        )
+    untouched = recording.annotations.filter(status=Annotation.Status.PROPOSED)
+    stored = list(untouched.values_list(*Box._fields, "channel", "pk", "label", "version"))
+    earlier = {row[:5]: _Earlier(*row[5:]) for row in stored}
+    calls = sorted(calls, key=lambda call: call.start_s)
+    boxes = [Box.of(call) for call in calls]
+    olds = [earlier.pop((*box, call.channel), None) for box, call in zip(boxes, calls, strict=True)]
+    settled = set(_settled(boxes, olds, recording))
+    vocabulary = Vocabulary(recording.project_id)
+    fixed = {"recording_id": recording.pk, "provenance_id": provenance.pk}
+    new, again = [], {}
+    for at, (call, box, old) in enumerate(zip(calls, boxes, olds, strict=True)):
+        if at not in settled and (label := vocabulary.by_id(call.label)):
+            row = fixed | box._asdict() | _proposal(call, label, vocabulary)
+            if old:
+                version = old.version + (old.label_id != label.pk)
+                again[old.pk] = row | {"id": old.pk, "version": version}
+            else:
+                new.append(row)
+    gone = [row[5] for row in stored if row[5] not in again]
+    for at in range(0, len(gone), _DELETED_AT_ONCE):
+        Annotation.objects.filter(pk__in=gone[at : at + _DELETED_AT_ONCE]).only("pk").delete()
+    bulk.insert(Annotation, list(again.values()), unique=["id"])
+    bulk.insert(Annotation, new)
+
+
+def confidence_of(call: Call, label: Label, vocabulary: Vocabulary) -> float | None:
+    """The model's probability for its label, with those of any that were merged into it."""
+    if call.confidence is None:
+        return None
+    merged = vocabulary.named(call.scores) if label.merged_ids else {}
+    return float(merged.get(label.name, call.confidence))
+
+
+def _proposal(call: Call, label: Label, vocabulary: Vocabulary) -> dict[str, object]:
+    return {
+        "channel": int(call.channel),
+        "label_id": label.pk,
+        "status": Annotation.Status.PROPOSED.value,
+        "source": Annotation.Source.MODEL.value,
+        "version": 1,
+        "measurements": bulk.as_json(call.measurements),
+        "proposed_label_id": label.pk,
+        "proposed_confidence": confidence_of(call, label, vocabulary),
+        "scores": bulk.as_json(call.scores),
     }
-    label_ids = dict(recording.project.labels.values_list("name", "pk"))
-    proposals = []
-    for call in sorted(calls, key=lambda call: call.start_s):
-        proposal = _proposal(call, recording, label_ids[call.label], provenance)
-        if old := earlier.pop((proposal.box, proposal.channel), None):
-            proposal.pk = old.pk
-            proposal.version = old.version + (old.label_id != proposal.label_id)
-        proposals.append(proposal)
-    settled = set(_settled(proposals, recording))
-    untouched.only("pk").delete()
-    Annotation.objects.bulk_create(new for at, new in enumerate(proposals) if at not in settled)
-    recordings.recount(recording)
 
 
-def _proposal(
-    call: Call, recording: Recording, label_id: int, provenance: Provenance
-) -> Annotation:
-    return Annotation(
-        recording_id=recording.pk,
-        start_s=call.start_s,
-        end_s=call.end_s,
-        low_hz=call.low_hz,
-        high_hz=call.high_hz,
-        channel=call.channel,
-        label_id=label_id,
-        status=Annotation.Status.PROPOSED,
-        source=Annotation.Source.MODEL,
-        measurements=call.measurements,
-        provenance_id=provenance.pk,
-        proposed_label_id=label_id,
-        proposed_confidence=call.confidence,
-        scores=call.scores,
-    )
-
-
-def _settled(proposals: Sequence[Annotation], recording: Recording) -> Iterator[int]:
+def _settled(
+    proposals: Sequence[Box], olds: Sequence[_Earlier | None], recording: Recording
+) -> Iterator[int]:
     """Positions of the proposals, in order of time, that a person has already ruled on.
 
     Channels don't count: microphones hear the same call, and a re-run may pick another of them.
@@ -80,19 +88,18 @@ def _settled(proposals: Sequence[Annotation], recording: Recording) -> Iterator[
     longest_s = max((proposal.end_s - proposal.start_s for proposal in proposals), default=0)
     verdicts = recording.annotations.exclude(status=Annotation.Status.PROPOSED)
     for verdict in verdicts.defer("scores", "measurements"):
-        first_box = Box(*verdict.proposed_box or verdict.box)
-        for box in {verdict.box, first_box}:
-            by_hand = verdict.source != Annotation.Source.MODEL or box != first_box
+        for box in {verdict.box, verdict.first_box}:
+            by_hand = verdict.source != Annotation.Source.MODEL or box != verdict.first_box
             withdrawn = by_hand and verdict.status == Annotation.Status.REJECTED
             first = bisect_left(starts, box.start_s - longest_s)
             for at in range(first, bisect_left(starts, box.end_s)):
                 # A proposal that stood beside another, or under a deleted box, is a separate call.
-                separate = proposals[at].pk is not None and (withdrawn or not by_hand)
-                if not separate and _same_call(box, proposals[at].box, same_size=withdrawn):
+                separate = olds[at] is not None and (withdrawn or not by_hand)
+                if not separate and same_call(box, proposals[at], same_size=withdrawn):
                     yield at
 
 
-def _same_call(one: Box, other: Box, *, same_size: bool) -> bool:
+def same_call(one: Box, other: Box, *, same_size: bool = False) -> bool:
     """`same_size` stops a wide box, drawn by mistake and deleted, from hiding the calls in it."""
     shared_s = min(one.end_s, other.end_s) - max(one.start_s, other.start_s)
     length_s = (max if same_size else min)(box.end_s - box.start_s for box in (one, other))

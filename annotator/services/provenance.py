@@ -5,17 +5,16 @@ from functools import lru_cache
 
 import msgspec
 
-from annotator.models import Project, Provenance
+from annotator.models import Provenance
 from classifier.learning.model_file import Model
 
 
-def provenance_of(project: Project) -> Provenance:
-    """The row for the project's model and settings, with the defaults written out."""
-    model = project.model
+def provenance_of(model: Model | None, settings: msgspec.Struct) -> Provenance:
+    """The row for a model and settings, with the defaults written out."""
     fields = {
         "model_title": model.manifest.title if model else "",
         "model_digest": _model_digest(model) if model else "",
-        "settings": msgspec.to_builtins(project.analysis_settings),
+        "settings": msgspec.to_builtins(settings),
     }
     digest = hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
     return Provenance.objects.get_or_create(digest=digest, defaults=fields)[0]

@@ -1,11 +1,11 @@
 """Taking recordings in, opening them, and asking for their analysis."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 
 from annotator.errors import InputError
 from annotator.models import Annotation, Job, Project, Recording, User
@@ -15,12 +15,15 @@ from annotator.services import history, jobs, names, storage
 from classifier.audio.reader import Audio, open_audio
 from classifier.errors import AudioError
 
-ANALYSIS = "analysis"
-"""The kind of job that each recording has."""
-
 TIME_EXPANSION_RANGE = (0.01, 1000)
 
 _HEADER_FIELDS = ("duration_s", "sample_rate_hz", "channels", "time_expansion")
+_UNANALYSED = {
+    "call_count": None,
+    "clip_count": None,
+    "reviewed_clip_count": None,
+    "reviewed": False,
+}
 
 
 def add_recording(
@@ -72,11 +75,27 @@ def reanalyze(
     with transaction.atomic():
         stored = lock(recording)
         if time_expansion and time_expansion != stored.time_expansion:
+            _drop_clips(stored)
             _rescale_boxes(recording, time_expansion / stored.time_expansion, user)
-            recording.call_count = None
-            recording.save(update_fields=[*_HEADER_FIELDS, "call_count"])
+            header = {name: getattr(recording, name) for name in _HEADER_FIELDS}
+            Recording.objects.filter(pk=recording.pk).update(**header, **_UNANALYSED)
         jobs.enqueue(stored.job)
     return Recording.objects.get(pk=recording.pk)
+
+
+def reanalyze_all(*, recordings: QuerySet[Recording]) -> int:
+    """Queue a new analysis of each, and count them."""
+    return jobs.enqueue_all(Job.objects.filter(recording__in=recordings))
+
+
+def selection(project: Project, ids: Sequence[int] | None) -> QuerySet[Recording]:
+    """The project's recordings with these ids, or with None all of them."""
+    if ids is None:
+        return project.recordings.all()
+    chosen = project.recordings.filter(pk__in=ids)
+    if strangers := set(ids) - set(chosen.values_list("pk", flat=True)):
+        raise InputError("recordings", f"This project has no recording {min(strangers)}.")
+    return chosen
 
 
 @transaction.atomic
@@ -97,13 +116,26 @@ def status_counts(project: Project) -> dict[str, int]:
 
 
 def recount(recording: Recording) -> None:
-    recording.call_count = recording.annotations.exclude(status=Annotation.Status.REJECTED).count()
-    recording.save(update_fields=["call_count"])
+    project = recording.project
+    recording.call_count = recording.annotations.filter(counted(project)).count()
+    if project.tags_clips:
+        recording.clip_count = recording.clips.count()
+        recording.reviewed_clip_count = recording.clips.filter(reviewed=True).count()
+    recording.save(update_fields=["call_count", "clip_count", "reviewed_clip_count"])
+
+
+def counted(project: Project) -> Q:
+    """The boxes that are results: never a rejected one, nor a candidate."""
+    if project.tags_clips:
+        return Q(status=Annotation.Status.CONFIRMED)
+    return ~Q(status=Annotation.Status.REJECTED)
 
 
 def _open(recording: Recording, time_expansion: float | None) -> AbstractContextManager[Audio]:
     decoded = recording.cache_root / "decoded"
-    return open_audio(recording.path, time_expansion=time_expansion, decoded=decoded)
+    return open_audio(
+        recording.path, time_expansion=time_expansion, decoded=decoded, name=recording.uploaded_as
+    )
 
 
 def _check_time_expansion(factor: float | None) -> None:
@@ -123,6 +155,9 @@ def _read_header(recording: Recording, time_expansion: float | None) -> str:
             recording.channels = audio.channels
             recording.time_expansion = audio.time_expansion
             recording.audio_notes = list(audio.notes)
+            recorded = audio.recorded
+            recording.start, recording.start_source = recorded.start, recorded.start_source
+            recording.latitude, recording.longitude = recorded.latitude, recorded.longitude
     except AudioError as error:
         return str(error)
     return ""
@@ -143,18 +178,26 @@ def _mend(known: Recording, source: Path, user: User, time_expansion: float | No
 @transaction.atomic
 def _register(recording: Recording, *, fault: str) -> bool:
     """Save the recording with its job, unless the same content has arrived meanwhile."""
-    project = Project.objects.select_for_update().get(pk=recording.project_id)
+    project = recording.project.lock()
     if project.recordings.filter(sha256=recording.sha256).exists():
         return False
     recording.name = names.unused(project, recording.uploaded_as)
     recording.save()
-    job = Job(kind=ANALYSIS, project=project, recording=recording)
+    job = Job(kind=Job.Kind.ANALYSIS, project=project, recording=recording)
     if fault:
         job.state, job.reason = Job.State.FAILED, fault
     job.save()
     if not fault:
         jobs.enqueue(job)
     return True
+
+
+def _drop_clips(recording: Recording) -> None:
+    """Another factor cuts other clips, to which no review would apply."""
+    if recording.clips.filter(reviewed=True).exists():
+        message = "Another factor would cut other clips. Take back this recording's reviews first."
+        raise InputError("time_expansion", message)
+    recording.clips.all().delete()
 
 
 def _rescale_boxes(recording: Recording, speed_up: float, user: User) -> None:
@@ -169,6 +212,7 @@ def _rescale_boxes(recording: Recording, speed_up: float, user: User) -> None:
         before = history.snapshot(annotation)
         annotation.box = rescaled(annotation.box)
         if annotation.proposed_box:
-            annotation.proposed_box = rescaled(Box(*annotation.proposed_box))
+            annotation.proposed_box = rescaled(annotation.first_box)
+            annotation.proposed_measurements = None
         annotation.measurements = {}  # The analysis measures them again.
         history.save_edit(annotation, before=before, user=user)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Case, F, QuerySet, When
 
 from annotator.models import Annotation
+from annotator.services.vocabulary import Vocabulary
 
 _COLUMNS: dict[str, F | Case] = {
     **{name: F(name) for name in ("id", "recording", "start_s", "end_s", "low_hz", "high_hz")},
@@ -25,5 +26,8 @@ def select(annotations: QuerySet[Annotation]) -> QuerySet[Annotation, tuple[Any,
     return annotations.values_list(*_COLUMNS.values())
 
 
-def named(selected: Iterable[tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
-    return (dict(zip(_COLUMNS, values, strict=True)) for values in selected)
+def named(selected: Iterable[tuple[Any, ...]], vocabulary: Vocabulary) -> Iterator[dict[str, Any]]:
+    for values in selected:
+        row = dict(zip(_COLUMNS, values, strict=True))
+        row["scores"] = vocabulary.named(row["scores"])
+        yield row

@@ -1,4 +1,4 @@
-"""The files of recordings. A row is only ever committed after its file is whole on disk."""
+"""The files of recordings and models. A row is committed only once its file is whole on disk."""
 
 import hashlib
 import os
@@ -9,7 +9,8 @@ from pathlib import Path
 from django.core.files.move import file_move_safe
 from django.db import transaction
 
-from annotator.models import Recording
+from annotator.models import ModelVersion, Recording
+from classifier.learning.model_file import Model, save_model
 
 
 def content_hash(path: Path) -> str:
@@ -19,10 +20,15 @@ def content_hash(path: Path) -> str:
 
 def keep(source: Path, recording: Recording) -> None:
     """Move a finished file to the recording's place, to survive a power cut."""
-    with source.open("rb+") as file:
-        os.fsync(file.fileno())
+    _flush(source)
     recording.path.parent.mkdir(exist_ok=True)
     file_move_safe(str(source), str(recording.path), allow_overwrite=True)
+
+
+def keep_model(model: Model, version: ModelVersion) -> None:
+    version.path.parent.mkdir(exist_ok=True)
+    save_model(model, version.path)
+    _flush(version.path)
 
 
 def remove(recording: Recording) -> None:
@@ -30,9 +36,18 @@ def remove(recording: Recording) -> None:
     shutil.rmtree(recording.cache_root, ignore_errors=True)
 
 
-def remove_on_commit(recordings: Sequence[Recording]) -> None:
+def remove_on_commit(
+    recordings: Sequence[Recording], versions: Sequence[ModelVersion] = ()
+) -> None:
     def remove_all() -> None:
         for recording in recordings:
             remove(recording)
+        for version in versions:
+            version.path.unlink(missing_ok=True)
 
     transaction.on_commit(remove_all, robust=True)
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from classifier.errors import CallboxError
 from webapp import broker
-from webapp.celery import ANALYSIS_QUEUE, app
+from webapp.celery import ANALYSIS_QUEUE, TRAINING_QUEUE, app
 from webapp.cores import usable_cores
 from webapp.launcher.install import choose_folder, start_django
 from webapp.launcher.supervisor import Supervisor
@@ -43,7 +43,8 @@ def run(*, port: int, data: Path | None) -> None:
         start_django(folder)
         _spool_into(settings.FILE_UPLOAD_TEMP_DIR)
         _declare_queue()
-        with Supervisor([ANALYSIS_QUEUE] * min(usable_cores(), MAX_WORKERS)) as workers:
+        queues = [ANALYSIS_QUEUE] * min(usable_cores(), MAX_WORKERS) + [TRAINING_QUEUE]
+        with Supervisor(queues) as workers:
             _start_web_server(listener)
             _announce(f"http://{HOST}:{listener.getsockname()[1]}", folder)
             while True:

@@ -31,9 +31,10 @@ class Supervisor:
     def replace_dead(self) -> None:
         for index, worker in enumerate(self._workers):
             if worker.poll() is not None:
-                logger.warning(
-                    "A worker ended with status %s; starting another.", worker.returncode
-                )
+                if worker.returncode:  # The training worker ends with 0 after each job.
+                    logger.warning(
+                        "A worker ended with status %s; starting another.", worker.returncode
+                    )
                 worker.communicate()
                 self._workers[index] = _start_worker(self._queues[index])
 

@@ -5,6 +5,8 @@ import signal
 import sys
 import threading
 
+_TRAINING_NICENESS = 5
+
 
 def main(queue: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the launcher's to act on.
@@ -12,10 +14,13 @@ def main(queue: str) -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every page and endpoint.
 
     from classifier.profiles import PROFILE_MODULES, get_profile
-    from webapp.celery import app
+    from webapp.celery import TRAINING_QUEUE, app
 
-    for name in PROFILE_MODULES:  # Imported now, so that the first upload doesn't wait for it.
-        get_profile(name)
+    if queue == TRAINING_QUEUE:
+        _serve_one_job()
+    else:
+        for name in PROFILE_MODULES:  # Imported now, so that the first upload doesn't wait for it.
+            get_profile(name)
     app.WorkController(
         pool_cls="solo",
         concurrency=1,
@@ -24,6 +29,23 @@ def main(queue: str) -> None:
         without_heartbeat=True,
         without_mingle=True,
     ).start()
+
+
+def _serve_one_job() -> None:
+    """Give way to analysis and viewing, and end with the job, for the launcher to start afresh.
+
+    Nothing else gives back TensorFlow's memory, or stops a cancelled fit that reports no progress.
+    """
+    import django
+    from celery.signals import task_postrun
+
+    if hasattr(os, "nice"):
+        os.nice(_TRAINING_NICENESS)
+    django.setup()
+    from annotator.services.jobs import superseded
+
+    for ending in (task_postrun, superseded):
+        ending.connect(lambda **details: os._exit(0), weak=False)
 
 
 def _end_with_launcher() -> None:

@@ -1,0 +1,49 @@
+"""Fixed stretches of a recording, and the species that a model and people find in each."""
+
+from django.db import models
+from django.db.models import Q
+
+from annotator.models.annotations import Change, Provenance
+from annotator.models.projects import Label
+from annotator.models.recordings import Recording
+
+
+class Clip(models.Model):
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="clips", db_index=False)
+    start_s = models.FloatField()
+    end_s = models.FloatField()
+    reviewed = models.BooleanField(db_default=False)  # Only then is an untagged species absent.
+    version = models.PositiveIntegerField(db_default=1)
+    provenance = models.ForeignKey(Provenance, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        ordering = ("start_s",)
+        constraints = (models.UniqueConstraint(fields=["recording", "start_s"], name="clip_once"),)
+
+    def __str__(self) -> str:
+        return f"clip at {self.start_s:g} s"
+
+
+class Tag(models.Model):
+    """One species in one clip, as plain columns that the database can add up over a season."""
+
+    BY_PEOPLE = Q(tagged=True) | Q(boxed=True)
+
+    clip = models.ForeignKey(Clip, models.CASCADE, related_name="tags", db_index=False)
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="tags")
+    tagged = models.BooleanField(db_default=False)  # In a person's review of the clip.
+    boxed = models.BooleanField(db_default=False)  # Follows from the confirmed boxes.
+
+    score = models.FloatField(null=True)  # Null if the model has no opinion.
+    predicted = models.BooleanField(db_default=False)
+    evidence = models.BinaryField(null=True)  # A byte for each equal slice of the clip.
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["clip", "label"], name="tag_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.label} in {self.clip}"
+
+
+class ClipEdit(Change):
+    clip = models.ForeignKey(Clip, models.CASCADE, related_name="history")
