@@ -1,10 +1,10 @@
-"""The list of projects, and one project's recordings and settings."""
+"""The list of projects, and each project's own pages."""
 
 from typing import cast
 
 import msgspec
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -41,8 +41,8 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-def totals(request: HttpRequest, pk: int) -> HttpResponse:
-    """How many recordings have a job in each state. The table itself shows only one page."""
+def project_tab(request: HttpRequest, pk: int, *, template: str) -> HttpResponse:
+    """A page whose script fetches all that it shows."""
     shown = get_object_or_404(access.projects_of(request.user), pk=pk)
-    counts = shown.recordings.order_by().values_list("job__state").annotate(count=Count("pk"))
-    return JsonResponse(dict(counts))
+    page = {"id": pk, "hasClips": shown.analyzer.clip_s is not None}
+    return render(request, template, {"project": shown, "page": page})

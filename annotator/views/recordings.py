@@ -1,4 +1,4 @@
-"""The spectrogram of one recording, where its calls are corrected."""
+"""The spectrogram of one recording, where its calls are corrected and its clips are tagged."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -13,9 +13,13 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
     # Unsaved edits wait in the browser under this name. An id alone could also be that of another
     # installation's recording, once served from the same address.
     outbox = f"callbox:{request.user.pk}:{pk}:{shown.sha256}:"
-    context = {
-        "recording": shown,
-        "project": shown.project,
-        "page": {"id": pk, "projectId": shown.project_id, "outbox": outbox},
+    playable = shown.project.recordings.filter(duration_s__gt=0).values("id", "duration_s")
+    page = {
+        "id": pk,
+        "projectId": shown.project_id,
+        "outbox": outbox,
+        "previous": playable.filter(pk__lt=pk).order_by("pk").last(),
+        "next": playable.filter(pk__gt=pk).order_by("pk").first(),
     }
+    context = {"recording": shown, "project": shown.project, "page": page}
     return render(request, "recording.html", context)

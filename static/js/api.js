@@ -33,9 +33,9 @@ export async function get(path) {
 }
 
 /** Every page of a list. */
-export async function getAll(path) {
+export async function getAll(path, filters = {}) {
   const results = [];
-  for (let next = `${path}?page_size=5000`; next; ) {
+  for (let next = `${path}?${new URLSearchParams({ ...filters, page_size: 5000 })}`; next; ) {
     const page = await get(next);
     results.push(...page.results);
     next = page.next && path + new URL(page.next).search;
@@ -50,7 +50,7 @@ export async function send(method, path, body = {}) {
 }
 
 /** Post a form with a file in it. This is not a fetch, which can't report its progress. */
-export function upload(path, form, onProgress) {
+export function upload(path, form, onProgress = () => {}) {
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
     xhr.open("POST", API + path);

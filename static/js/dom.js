@@ -12,6 +12,28 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
+export function button(text, onclick, properties = {}) {
+  return element("button", { type: "button", onclick, ...properties }, text);
+}
+
+/** A control under its title. */
+export function field(title, control) {
+  return element("label", { className: "field" }, title, control);
+}
+
+export function swatch(color) {
+  return element("span", { className: "swatch", style: `background: ${color}` });
+}
+
+/** Make `children` those of `parent`. Any that stay aren't moved, so they keep the focus. */
+export function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+}
+
 /** What the server put in the page for its script. */
 export function pageData() {
   return JSON.parse(byId("page").textContent);

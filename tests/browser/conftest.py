@@ -5,6 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.actions import new_project
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "browser: drives a real Chromium")
@@ -36,3 +38,13 @@ def page(browser, console_errors):
         page.on("console", lambda line: line.type == "error" and console_errors.append(line.text))
         page.on("pageerror", lambda error: console_errors.append(str(error)))
         yield page
+
+
+@pytest.fixture
+def project(page, server):
+    return new_project(page, server, "Pups <b>P7</b>", "mouse")
+
+
+@pytest.fixture
+def pond(page, server):
+    return new_project(page, server, "Pond", "frog")

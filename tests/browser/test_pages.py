@@ -1,4 +1,3 @@
-import csv
 import re
 
 import numpy as np
@@ -6,48 +5,19 @@ import pytest
 import soundfile
 from playwright.sync_api import expect
 
+from tests.browser.actions import (
+    all_analysed,
+    click,
+    drag,
+    exported,
+    follow,
+    press,
+    saved,
+    upload_and_open,
+)
+from tests.support.sweeps import write_sweeps
+
 pytestmark = pytest.mark.browser
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def saved(page):
-    expect(page.locator("#save-state")).to_have_text("Saved")
-
-
-def exported(page):
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download CSV").click()
-    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-
-
-def drag(page, start, end):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=3)
-    page.mouse.up()
-
-
-def upload_and_open(page, path):
-    page.locator("#files").set_input_files(path)
-    expect(page.locator("#recordings .status")).to_have_text("Analysed")
-    page.get_by_role("link", name=path.name).click()
-    saved(page)
-
-
-@pytest.fixture
-def project(page, server):
-    password = server.account("browser")
-    page.goto(server.url)
-    page.get_by_label("Username").fill("browser")
-    page.get_by_label("Password").fill(password)
-    click(page, "Sign in")
-    page.get_by_label("Name").fill("Pups <b>P7</b>")
-    click(page, "Create project")
-    expect(page.locator("h1")).to_have_text("Pups <b>P7</b>")
-    return page
 
 
 @pytest.fixture
@@ -151,3 +121,43 @@ def test_time_and_frequency_zoom_separately_and_pan(quiet):
     expect(shown).to_contain_text("0.0000 to 0.5000 s, 31.3 to 93.8 kHz")
     quiet.mouse.wheel(0, 2000)
     expect(shown).to_contain_text("0.0000 to 1.0000 s, 31.3 to 93.8 kHz")
+
+
+def test_undo_makes_a_corrected_call_a_proposal_again(project, tmp_path):
+    upload_and_open(project, write_sweeps(tmp_path / "pup.wav"))
+    before = exported(project)
+    press(project, "8", "Control+z")
+    expect(project.locator("#call-status")).to_have_text("Proposed")
+    assert exported(project) == before
+
+
+def test_a_dropped_folder_is_uploaded_at_its_true_speed(project, tmp_path):
+    write_sweeps(tmp_path / "litter/day 7/pup.wav", slowed=10)
+    project.get_by_label("Slowed down").fill("10")
+    data = {"items": [], "files": [str(tmp_path / "litter")], "dragOperationsMask": 1}
+    session = project.context.new_cdp_session(project)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 400, "y": 500, "data": data})
+    all_analysed(project, 1)
+    expect(project.locator("#recordings")).to_contain_text("litter/day 7/pup.wav")
+    expect(project.locator("#recordings")).to_contain_text("250 kHz")
+    click(project, "Delete project")
+    with project.expect_navigation():
+        project.locator("#ask-yes").click()
+    expect(project.locator("h1")).to_have_text("Projects")
+
+
+def test_a_label_is_renamed_and_merged(project, tmp_path):
+    upload_and_open(project, write_sweeps(tmp_path / "pup.wav", [0.2]))
+    press(project, "8")
+    saved(project)
+    project.go_back()
+    follow(project, "Labels")
+    project.get_by_label("Name of flat").fill("level")
+    press(project, "Tab")
+    expect(project.locator("#label-state")).to_have_text("Saved level.")
+    project.locator("tr", has_text="1 call").get_by_role("button", name="Merge").click()
+    project.get_by_label("Merge into").select_option(label="level")
+    project.locator("#ask-yes").click()
+    expect(project.locator("#labels tr")).to_have_count(9)
+    assert [row["label"] for row in exported(project)] == ["level"]

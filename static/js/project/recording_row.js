@@ -1,40 +1,41 @@
 // One recording in the table, and what can be done to it.
 
+import { STATUS_NAMES, VERDICTS_STAY } from "../analyses.js";
 import { send } from "../api.js";
-import { element, showError } from "../dom.js";
-import { duration, kilohertz, number } from "../format.js";
-import { confirm } from "./confirm.js";
+import { ask } from "../dialog.js";
+import { button, element, field } from "../dom.js";
+import { duration, kilohertz, number, recorderTime, utcOffset } from "../format.js";
+import { editRecording } from "./recording_forms.js";
 
-const STATUS_NAMES = {
-  analyzed: "Analysed",
-  analyzing: "Analysing",
-  queued: "Queued",
-  failed: "Failed",
-};
-
-async function analyzeAgain(recording) {
+function analyzeAgain(recording) {
   const current = recording.time_expansion ?? 1;
   const factor = element("input", { type: "number", min: 1, step: "any", required: true });
   factor.value = current;
-  const sure = await confirm({
+  const body = () => (factor.valueAsNumber === current ? {} : { time_expansion: factor.valueAsNumber });
+  return ask({
     title: `Analyse ${recording.name} again?`,
-    text: "Only the model's untouched proposals are replaced. Every correction stays.",
+    text: VERDICTS_STAY,
+    fields: [field("Times that the file is slowed down", factor)],
     action: "Analyse",
-    extra: element("label", { className: "field" }, "Times that the file is slowed down", factor),
+    run: () => send("POST", `recordings/${recording.id}/analyze/`, body()),
   });
-  if (!sure) return;
-  const body = factor.valueAsNumber === current ? {} : { time_expansion: factor.valueAsNumber };
-  await send("POST", `recordings/${recording.id}/analyze/`, body);
 }
 
-async function remove(recording) {
-  const sure = await confirm({
+function remove(recording, selection) {
+  return ask({
     title: `Delete ${recording.name}?`,
-    text: "Callbox's copy of the audio, its calls and every correction will be deleted for good.",
+    text: "Callbox's copy of the audio, and every label and correction, will be deleted for good.",
     action: "Delete recording",
     dangerous: true,
+    run: async () => {
+      await send("DELETE", `recordings/${recording.id}/`);
+      selection.set([recording.id], false);
+    },
   });
-  if (sure) await send("DELETE", `recordings/${recording.id}/`);
+}
+
+function hint(text) {
+  return text && element("p", { className: "hint" }, text);
 }
 
 function nameCell({ id, name, duration_s, time_expansion, metadata, reason, notes }) {
@@ -42,12 +43,28 @@ function nameCell({ id, name, duration_s, time_expansion, metadata, reason, note
   if (time_expansion > 1) facts.unshift(`slowed down ${number(time_expansion, 3)} times`);
   return element(
     "td",
-    {},
+    { className: "wide" },
     duration_s ? element("a", { href: `/recordings/${id}/` }, name) : name,
-    facts.length && element("p", { className: "hint" }, facts.join(" · ")),
+    hint(facts.join(" · ")),
     reason && element("p", { className: "error" }, reason),
     ...notes.map((note) => element("p", { className: "note" }, note)),
   );
+}
+
+function startCell({ start, start_source, latitude, longitude }) {
+  const degrees = (value, [above, below]) => `${number(Math.abs(value), 4)}° ${value < 0 ? below : above}`;
+  return element(
+    "td",
+    { className: "start" },
+    start ? `${recorderTime(start)} ${utcOffset(start)}` : "–",
+    hint(start_source && `Source: ${start_source}`),
+    hint(latitude !== null && `${degrees(latitude, "NS")}, ${degrees(longitude, "EW")}`),
+  );
+}
+
+function lengthCell({ duration_s, sample_rate_hz }) {
+  const length = duration_s === null ? ["–"] : [duration(duration_s), hint(kilohertz(sample_rate_hz))];
+  return element("td", { className: "number" }, ...length);
 }
 
 function statusCell({ status, progress }) {
@@ -59,29 +76,31 @@ function statusCell({ status, progress }) {
   );
 }
 
-function numberCell(value, show) {
-  return element("td", { className: "number" }, value === null ? "–" : show(value));
+function result({ call_count, clip_count, reviewed_clip_count }) {
+  if (clip_count !== null) return `${number(reviewed_clip_count)} of ${number(clip_count)}`;
+  if (call_count === null) return "–";
+  return call_count ? number(call_count) : "0 found";
 }
 
-export function recordingRow(recording, onChange) {
-  const button = (text, action, properties) => {
-    const onclick = () => action(recording).then(onChange, showError);
-    return element("button", { onclick, ...properties }, text);
-  };
+export function recordingRow(recording, selection, onChange) {
+  const action = (text, run, properties) =>
+    button(text, () => run(recording, selection).then(onChange), properties);
   const busy = ["queued", "analyzing"].includes(recording.status);
   return element(
     "tr",
     {},
+    element("td", {}, selection.checkbox(recording)),
     nameCell(recording),
-    numberCell(recording.duration_s, duration),
-    numberCell(recording.sample_rate_hz, kilohertz),
+    startCell(recording),
+    lengthCell(recording),
     statusCell(recording),
-    numberCell(recording.call_count, (calls) => (calls ? number(calls) : "0 found")),
+    element("td", { className: "number" }, result(recording)),
     element(
       "td",
-      {},
-      button("Analyse again", analyzeAgain, { disabled: busy }),
-      button("Delete", remove, { className: "danger" }),
+      { className: "actions" },
+      action("Edit", editRecording),
+      action("Analyse again", analyzeAgain, { disabled: busy }),
+      action("Delete", remove, { className: "danger" }),
     ),
   );
 }

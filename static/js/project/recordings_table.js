@@ -1,95 +1,80 @@
 // A live table of one page of recordings, so its cost doesn't grow with the project.
 
+import { showTotals } from "../analyses.js";
 import { get } from "../api.js";
-import { byId } from "../dom.js";
-import { number } from "../format.js";
+import { byId, setChildren } from "../dom.js";
+import { Poller } from "../poller.js";
 import { recordingRow } from "./recording_row.js";
+import { Selection } from "./selection.js";
 
 const PAGE_SIZE = 100;
 const SOON_MS = 100;
-const BUSY_MS = 500;
-const IDLE_MS = 10_000;
-const JOB_STATES = { done: "analysed", running: "analysing", queued: "queued", failed: "failed" };
 
 export class RecordingsTable {
-  #projectId;
-  #page = Math.max(parseInt(new URLSearchParams(location.search).get("page")) || 1, 1);
+  total = 0;
+  #page = parseInt(new URLSearchParams(location.search).get("page")) || 1;
   #rows = new Map();
-  #timer;
-  #dueAt = Infinity;
-  #latest = 0;
+  #selection;
+  #poller;
 
-  constructor(projectId) {
-    this.#projectId = projectId;
+  constructor(projectPath) {
+    this.#selection = new Selection(projectPath, () => this.refreshSoon());
+    this.#poller = new Poller({
+      load: () => this.#load(projectPath),
+      show: (loaded) => this.#show(loaded),
+      onError: (message) => (byId("totals").textContent = message),
+    });
+    this.#poller.refresh();
     byId("previous-page").onclick = () => this.#turn(-1);
     byId("next-page").onclick = () => this.#turn(1);
   }
 
   refreshSoon() {
-    this.#refreshWithin(SOON_MS);
+    this.#poller.refreshWithin(SOON_MS);
   }
 
-  async refresh() {
-    const turn = ++this.#latest;
-    try {
-      const totals = await get(`/projects/${this.#projectId}/totals/`);
-      const total = Object.values(totals).reduce((sum, amount) => sum + amount, 0);
-      const pages = Math.max(Math.ceil(total / PAGE_SIZE), 1);
-      this.#page = Math.min(Math.max(this.#page, 1), pages);
-      const query = `page_size=${PAGE_SIZE}&page=${this.#page}`;
-      const { results } = await get(`projects/${this.#projectId}/recordings/?${query}`);
-      if (turn !== this.#latest) return;
-      this.#showTotals(totals, pages);
-      this.#showRows(results);
-      this.#refreshWithin(totals.queued || totals.running ? BUSY_MS : IDLE_MS);
-    } catch (error) {
-      byId("totals").textContent = `Not up to date. ${error.message}`;
-      this.#refreshWithin(IDLE_MS);
-    }
+  get #pages() {
+    return Math.max(Math.ceil(this.total / PAGE_SIZE), 1);
   }
 
-  #refreshWithin(delayMs) {
-    if (performance.now() + delayMs >= this.#dueAt) return;
-    clearTimeout(this.#timer);
-    this.#dueAt = performance.now() + delayMs;
-    this.#timer = setTimeout(() => {
-      this.#dueAt = Infinity;
-      this.refresh();
-    }, delayMs);
+  async #load(projectPath) {
+    const totals = await get(`${projectPath}analyze/`);
+    this.total = Object.values(totals).reduce((sum, amount) => sum + amount, 0);
+    this.#page = Math.min(Math.max(this.#page, 1), this.#pages);
+    const query = `page_size=${PAGE_SIZE}&page=${this.#page}`;
+    return { totals, recordings: (await get(`${projectPath}recordings/?${query}`)).results };
+  }
+
+  #show({ totals, recordings }) {
+    this.#showPager();
+    this.#showRows(recordings);
+    this.#selection.show(this.total);
+    byId("table").hidden = byId("analyze-all").hidden = !recordings.length;
+    byId("no-recordings").hidden = recordings.length > 0;
+    return showTotals(totals);
   }
 
   #turn(step) {
     this.#page += step;
     history.replaceState(null, "", `?page=${this.#page}`);
-    this.refresh();
+    this.#poller.refresh();
   }
 
-  #showTotals(totals, pages) {
-    byId("totals").textContent = Object.entries(JOB_STATES)
-      .filter(([state]) => totals[state])
-      .map(([state, name]) => `${number(totals[state])} ${name}`)
-      .join(" · ");
-    byId("pager").hidden = pages === 1;
-    byId("page-number").textContent = `Page ${this.#page} of ${pages}`;
+  #showPager() {
+    byId("pager").hidden = this.#pages === 1;
+    byId("page-number").textContent = `Page ${this.#page} of ${this.#pages}`;
     byId("previous-page").disabled = this.#page === 1;
-    byId("next-page").disabled = this.#page === pages;
+    byId("next-page").disabled = this.#page === this.#pages;
   }
 
-  /** Rows that haven't changed stay in place, so that they keep the focus and any click on them. */
+  /** Rows that haven't changed are kept, and with them the focus and any click under way. */
   #showRows(recordings) {
-    const rows = new Map(
-      recordings.map((recording) => {
-        const key = JSON.stringify(recording);
-        return [key, this.#rows.get(key) ?? recordingRow(recording, () => this.refresh())];
-      }),
-    );
-    for (const [key, row] of this.#rows) if (!rows.has(key)) row.remove();
-    const body = byId("recordings");
-    [...rows.values()].forEach((row, index) => {
-      if (body.rows[index] !== row) body.insertBefore(row, body.rows[index] ?? null);
+    const rows = recordings.map((recording) => {
+      const key = JSON.stringify(recording);
+      const make = () => recordingRow(recording, this.#selection, () => this.refreshSoon());
+      return [key, this.#rows.get(key) ?? make()];
     });
-    this.#rows = rows;
-    byId("table").hidden = !rows.size;
-    byId("no-recordings").hidden = rows.size > 0;
+    this.#rows = new Map(rows);
+    setChildren(byId("recordings"), [...this.#rows.values()]);
   }
 }

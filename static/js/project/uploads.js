@@ -1,7 +1,7 @@
 // Sends files a few at a time. A file is listed while it is sent, and after that if it needs a look.
 
 import { upload } from "../api.js";
-import { byId, element, warnOnLeaving } from "../dom.js";
+import { button, byId, element, warnOnLeaving } from "../dom.js";
 import { count, number } from "../format.js";
 
 const AT_ONCE = 2;
@@ -59,7 +59,7 @@ export class Uploads {
       this.#outcomes.failed++;
       progress.replaceWith(
         element("span", { className: "error" }, error.message),
-        element("button", { onclick: () => this.#retry(job, row) }, "Try again"),
+        button("Try again", () => this.#retry(job, row)),
       );
     }
     this.#sending--;

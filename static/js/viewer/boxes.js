@@ -1,4 +1,5 @@
 // Draws calls: dashed while they are the model's proposal, solid and ticked once confirmed.
+// A candidate is dotted and colourless, so that nobody takes it for a species that is present.
 
 import { percent } from "../format.js";
 import { inkOn } from "./colors.js";
@@ -7,11 +8,16 @@ const TAG_HEIGHT = 17;
 const TAG_ROWS = 3;
 const HANDLE = 7;
 const MOST_DETAILED = 150;
+const CANDIDATE = "rgb(214 222 235 / 70%)";
 const OUTSET = 2; // Keeps the outline off the sound that it surrounds.
 
 function tagText({ label, status, confidence }) {
   const parts = [status === "confirmed" && "✓", label ?? "…", confidence && percent(confidence)];
   return parts.filter(Boolean).join(" ");
+}
+
+function candidateText({ label, scores }) {
+  return `${Object.keys(scores ?? {}).join("/") || label}?`;
 }
 
 function outline(context, { left, top, right, bottom }) {
@@ -29,17 +35,16 @@ function drawHandles(context, { left, top, right, bottom }) {
 }
 
 /** Write a call's label above its box, in the nearest row that no tag in `placed` has taken. */
-function drawTag(context, view, call, color, placed) {
+function drawTag(context, view, call, { color, text, rows }, placed) {
   const { left, top } = view.edges(call);
-  const text = tagText(call);
-  const width = context.measureText(text).width + 10;
+  const width = context.measureText(text(call)).width + 10;
   const x = Math.min(Math.max(left - OUTSET - 1, view.time.from), view.time.to - width);
   const isFree = (y) =>
     placed.every((tag) => x > tag.right || x + width < tag.x || Math.abs(y - tag.y) > TAG_HEIGHT);
-  const rows = Array.from({ length: TAG_ROWS }, (_, row) =>
+  const heights = Array.from({ length: rows }, (_, row) =>
     Math.max(top - 6 - (row + 1) * (TAG_HEIGHT + 1), view.frequency.to),
   );
-  const y = rows.find(isFree);
+  const y = heights.find(isFree);
   if (y === undefined) return;
   placed.push({ x, y, right: x + width });
 
@@ -49,7 +54,13 @@ function drawTag(context, view, call, color, placed) {
   context.fillStyle = confirmed ? color : "rgb(6 8 20 / 75%)";
   context.fillRect(x + 2, y, width - 2, TAG_HEIGHT);
   context.fillStyle = confirmed ? inkOn(color) : "#fff";
-  context.fillText(text, x + 6, y + TAG_HEIGHT / 2 + 1);
+  context.fillText(text(call), x + 6, y + TAG_HEIGHT / 2 + 1);
+}
+
+function styleOf(call, calls) {
+  if (calls.isCandidate(call)) return { color: CANDIDATE, dash: [2, 3], text: candidateText, rows: 1 };
+  const dash = call.status === "proposed" ? [5, 3] : [];
+  return { color: calls.colorOf(call), dash, text: tagText, rows: TAG_ROWS };
 }
 
 /** Mark calls on a line, one mark a pixel however many there are. */
@@ -60,7 +71,7 @@ export function drawMarks(context, view, calls, y, height) {
     const { left, right } = view.edges(call);
     if (right < reached) continue;
     reached = Math.max(right, left + 1.5);
-    context.fillStyle = calls.colorOf(call);
+    context.fillStyle = styleOf(call, calls).color;
     context.fillRect(left, y, reached - left, height);
   }
 }
@@ -74,11 +85,11 @@ export function drawBoxes(context, view, calls, draft) {
   const active = (draft || calls.selected) && { ...calls.selected, ...draft };
   const placed = [];
   const draw = (call, lineWidth) => {
-    const color = calls.colorOf(call);
-    Object.assign(context, { strokeStyle: color, lineWidth, textBaseline: "middle" });
-    context.setLineDash(call.status === "proposed" ? [5, 3] : []);
+    const style = styleOf(call, calls);
+    Object.assign(context, { strokeStyle: style.color, lineWidth, textBaseline: "middle" });
+    context.setLineDash(style.dash);
     outline(context, view.edges(call));
-    if (call.status) drawTag(context, view, call, color, placed);
+    if (call.status) drawTag(context, view, call, style, placed);
   };
 
   if (active && view.shows(active)) {
@@ -87,5 +98,9 @@ export function drawBoxes(context, view, calls, draft) {
   }
   // So many boxes would hide the calls that they are there to show.
   if (others.length > MOST_DETAILED) drawMarks(context, view, calls, view.frequency.to, 10);
-  else for (const call of others) draw(call, 1.5);
+  else {
+    // Candidates come last, so that their tags give way to the others'.
+    for (const call of others) if (!calls.isCandidate(call)) draw(call, 1.5);
+    for (const call of others) if (calls.isCandidate(call)) draw(call, 1);
+  }
 }

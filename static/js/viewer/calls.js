@@ -1,4 +1,7 @@
-// A recording's calls, the selected one, and undo. An edit shows at once and is saved behind it.
+// A recording's calls and the selected one. An edit shows at once and is saved behind it.
+
+import { getAll, send } from "../api.js";
+import { matches, update } from "./save_queue.js";
 
 const BOX_FIELDS = ["start_s", "end_s", "low_hz", "high_hz", "channel", "label"];
 
@@ -11,49 +14,63 @@ function assign(call, changes) {
   if (call.label !== call.proposed_label) call.confidence = null;
 }
 
-/** Fires "change". A call is the API's annotation with a `key`, which it has before it has an id. */
+/**
+ * A call is the API's annotation with a `key`, which it has before it has an id. Fires "change",
+ * and "saved" with the stretch of time that a saved edit touched as its `detail`.
+ */
 export class Calls extends EventTarget {
-  /** All but the deleted, in order of time. */
+  /** All but the deleted and the hidden, in order of time. */
   list = [];
   selected = null;
   #all = new Map();
-  #undoable = [];
+  #showsCandidates = true;
   #leftAt = -Infinity;
+  #path;
   #colors;
   #queue;
+  #history;
 
-  constructor(labels, queue) {
+  constructor(recordingPath, project, { queue, history }) {
     super();
-    this.labels = labels;
-    this.#colors = new Map(labels.map(({ name, color }) => [name, color]));
+    this.labels = project.labels;
+    this.#path = `${recordingPath}annotations/`;
+    this.#colors = new Map(project.labels.map(({ name, color }) => [name, color]));
+    this.proposesCandidates = project.clip_s !== null;
+    this.#history = history;
     this.#queue = queue;
-    queue.onSaved = (key, annotation) => {
-      this.#take(key, annotation);
-      this.#changed();
-    };
+    queue.stores.call = this;
   }
 
-  get canUndo() {
-    return this.#undoable.length > 0;
+  /** Whether it is only an event at some species' frequency, which no model has weighed. */
+  isCandidate(call) {
+    return this.proposesCandidates && call.status === "proposed";
   }
 
   colorOf(call) {
     return this.#colors.get(call.label) ?? "#ffffff";
   }
 
-  /** Take the server's list, and lay the edits that are still unsaved over it. */
-  load(annotations) {
-    const known = [...this.#all.values(), ...this.#queue.edits];
-    const keys = new Map(known.map(({ id, key }) => [id, key]));
+  showCandidates(shown) {
+    this.#showsCandidates = shown;
+    this.#changed();
+  }
+
+  /** Fetch all the calls, or those in a `stretch`, and lay the unsaved edits over them. */
+  async load(stretch = {}) {
+    const annotations = await getAll(this.#path, stretch);
+    const edits = this.#queue.edits.filter(({ kind }) => kind === "call");
+    const keys = new Map([...this.#all.values(), ...edits].map(({ id, key }) => [id, key]));
     const listed = new Set(annotations.map(({ id }) => id));
-    for (const { key, id, status } of this.#all.values()) {
-      if (status === "proposed" && !listed.has(id)) this.#all.delete(key);
+    const { start_s = 0, end_s = Infinity } = stretch;
+    for (const call of this.#all.values()) {
+      const unlisted = call.start_s >= start_s && call.start_s < end_s && !listed.has(call.id);
+      if (unlisted && call.status === "proposed") this.#all.delete(call.key);
     }
     for (const annotation of annotations) {
       const key = keys.get(annotation.id) ?? annotation.id;
       if (annotation.version >= (this.#all.get(key)?.version ?? 0)) this.#take(key, annotation);
     }
-    for (const { key, id, version, box } of this.#queue.edits) {
+    for (const { key, id, version, box } of edits) {
       if (!this.#all.has(key)) this.#take(key, { id, version, ...box });
     }
     this.#changed();
@@ -73,7 +90,7 @@ export class Calls extends EventTarget {
     return this.list.findLast((call) => call.start_s < (resume ? this.#leftAt : high));
   }
 
-  /** Add a box, which the model will label. */
+  /** Add a box, which the server will label. */
   add(box) {
     const call = { key: `drawn-${Date.now()}-${Math.random()}`, status: "rejected", ...box };
     this.#all.set(call.key, call);
@@ -82,9 +99,18 @@ export class Calls extends EventTarget {
 
   /** Change some of a call's fields. Any change but deleting confirms it. */
   change(call, changes) {
-    const status = call.status === "rejected" ? "rejected" : "confirmed";
-    this.#undoable.push([call, { ...pick(call, Object.keys(changes)), status }]);
+    const before = pick(call, [...Object.keys(changes), "status"]);
+    this.#history.push((view) => {
+      // A new box may have been relabelled before the server's label for it had arrived.
+      if ("label" in before) before.label ??= call.proposed_label ?? call.label;
+      this.#apply(call, before);
+      view.reveal(call);
+    });
     this.#apply(call, { status: "confirmed", ...changes });
+  }
+
+  relabel(call, { name }) {
+    if (call.label !== name || call.status !== "confirmed") this.change(call, { label: name });
   }
 
   remove(call) {
@@ -92,18 +118,30 @@ export class Calls extends EventTarget {
     this.change(call, { status: "rejected" });
   }
 
-  /** Take back the last change, and give the call that it was made to. */
-  undo() {
-    const [call, before] = this.#undoable.pop();
-    // A new box may have been relabelled before the model's label for it had arrived.
-    if ("label" in before) before.label ??= call.proposed_label ?? call.label;
-    this.#apply(call, before);
-    return call;
+  async save({ id, version, changes, box, tries }) {
+    if (id) return update(`annotations/${id}/`, changes, version);
+    // An earlier try may have arrived although its answer didn't.
+    const earlier = tries > 1 ? await getAll(this.#path, pick(box, ["start_s", "end_s"])) : [];
+    const place = pick(box, ["start_s", "end_s", "low_hz", "channel"]);
+    return earlier.find((other) => matches(other, place)) ?? send("POST", this.#path, box);
+  }
+
+  saved({ key, touched }, annotation) {
+    this.#take(key, annotation);
+    this.#changed();
+    this.dispatchEvent(new CustomEvent("saved", { detail: touched }));
   }
 
   #apply(call, changes) {
+    const { start_s, end_s } = call;
     assign(call, changes);
-    this.#queue.add({ ...pick(call, ["key", "id", "version"]), changes, box: pick(call, BOX_FIELDS) });
+    this.#queue.add({
+      kind: "call",
+      ...pick(call, ["key", "id", "version"]),
+      changes,
+      box: pick(call, BOX_FIELDS),
+      touched: { start_s: Math.min(start_s, call.start_s), end_s: Math.max(end_s, call.end_s) },
+    });
     this.selected = call;
     this.#changed();
   }
@@ -116,7 +154,7 @@ export class Calls extends EventTarget {
 
   #changed() {
     this.list = [...this.#all.values()]
-      .filter((call) => call.status !== "rejected")
+      .filter((call) => call.status !== "rejected" && (this.#showsCandidates || !this.isCandidate(call)))
       .sort((a, b) => a.start_s - b.start_s || a.channel - b.channel);
     this.select(this.list.includes(this.selected) ? this.selected : null);
   }

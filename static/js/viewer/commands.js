@@ -1,19 +1,22 @@
-// All that a key or a button can do. Buttons name their command in `data-command`.
+// What a key or a button can do in any project. A mode adds commands of its own, or replaces these.
 
-import { byId, element, showError } from "../dom.js";
+import { byId, showError } from "../dom.js";
 
 const ZOOM = 2;
 const PAN_SHARE = 0.8;
-const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space" };
-
-export const LABEL_KEYS = [..."1234567890"];
 
 /** A command has a `title` and `keys`, and is `run` if it is `possible`. */
-export function defineCommands({ view, calls, player, gestures }) {
-  const { time, frequency } = view;
-  const command = (title, keys, run, possible = () => true) => ({ title, keys, run, possible });
-  const onCall = (title, keys, run, possible = () => true) =>
-    command(title, keys, () => run(calls.selected), () => calls.selected && possible(calls.selected));
+export function command(title, keys, run, possible = () => true) {
+  return { title, keys, run, possible };
+}
+
+export function togglePlay(player, box) {
+  if (player.active) player.stop();
+  else player.play(box, byId("slowdown").value).catch(showError);
+}
+
+/** Commands that go from call to call. */
+export function callSteps({ view, calls }, [previousKey, nextKey]) {
   const go = (step) => {
     const call = calls.neighbour(step, view);
     if (!call) return;
@@ -21,8 +24,16 @@ export function defineCommands({ view, calls, player, gestures }) {
     view.reveal(call);
   };
   const anyCalls = () => calls.list.length > 0;
-  const play = (box) =>
-    player.active ? player.stop() : player.play(box, byId("slowdown").value).catch(showError);
+  return {
+    previousCall: command("Previous call", [previousKey], () => go(-1), anyCalls),
+    nextCall: command("Next call", [nextKey], () => go(1), anyCalls),
+  };
+}
+
+export function commonCommands({ view, calls, player, history }, gestures) {
+  const { time, frequency } = view;
+  const onCall = (title, keys, run, possible = () => true) =>
+    command(title, keys, () => run(calls.selected), () => calls.selected && possible(calls.selected));
   // Zooming keeps the selected call in sight.
   const zoom = (axis, factor, low, high) => {
     const middle = (calls.selected?.[low] + calls.selected?.[high]) / 2;
@@ -32,8 +43,6 @@ export function defineCommands({ view, calls, player, gestures }) {
   const zoomFrequency = (factor) => () => zoom(frequency, factor, "low_hz", "high_hz");
 
   return {
-    previous: command("Previous call", ["ArrowLeft"], () => go(-1), anyCalls),
-    next: command("Next call", ["ArrowRight"], () => go(1), anyCalls),
     confirm: onCall(
       "Confirm the call",
       ["c"],
@@ -41,9 +50,9 @@ export function defineCommands({ view, calls, player, gestures }) {
       (call) => call.status === "proposed",
     ),
     remove: onCall("Delete the call", ["Delete", "Backspace"], (call) => calls.remove(call)),
-    undo: command("Undo", ["Ctrl+z"], () => view.reveal(calls.undo()), () => calls.canUndo),
-    playCall: onCall("Play the call", ["p"], play),
-    playView: command("Play the view, or stop", [" "], () => play(view.box)),
+    undo: command("Undo", ["Ctrl+z"], () => history.pop()(view), () => history.length > 0),
+    playCall: onCall("Play the call", ["p"], (call) => togglePlay(player, call)),
+    playView: command("Play the view, or stop", [" "], () => togglePlay(player, view.box)),
     timeIn: command("Zoom time in", ["+", "="], zoomTime(1 / ZOOM)),
     timeOut: command("Zoom time out", ["-"], zoomTime(ZOOM)),
     frequencyIn: command("Zoom frequency in", ["ArrowUp"], zoomFrequency(1 / ZOOM)),
@@ -58,51 +67,4 @@ export function defineCommands({ view, calls, player, gestures }) {
     }),
     help: command("Mouse and keys", ["?"], () => byId("help").showModal()),
   };
-}
-
-export function relabel(calls, label) {
-  const call = calls.selected;
-  if (!call || (call.label === label.name && call.status === "confirmed")) return;
-  calls.change(call, { label: label.name });
-}
-
-function keyName({ keys: [key] }) {
-  return KEY_NAMES[key] ?? key.replace(/\b[a-z]$/, (letter) => letter.toUpperCase());
-}
-
-/** Whether the focused element has its own use for a key. */
-function belongsToControl({ target, key }) {
-  if (target.closest("dialog")) return true;
-  if (target.matches("button, a")) return key === " ";
-  return target.matches("input, select") && (key === " " || key.startsWith("Arrow"));
-}
-
-export function bindKeys(commands, calls) {
-  for (const command of Object.values(commands)) {
-    const key = element("dt", {}, element("kbd", {}, keyName(command)));
-    byId("keys").append(key, element("dd", {}, command.title));
-  }
-  document.addEventListener("keydown", (event) => {
-    if (event.altKey || belongsToControl(event)) return;
-    const plain = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}${plain}` : plain;
-    const label = calls.labels[LABEL_KEYS.indexOf(key)];
-    const command = Object.values(commands).find(({ keys }) => keys.includes(key));
-    if (label || command) event.preventDefault();
-    if (label) relabel(calls, label);
-    else if (command?.possible()) command.run();
-  });
-}
-
-export function bindButtons(commands, calls) {
-  for (const button of document.querySelectorAll("[data-command]")) {
-    const command = commands[button.dataset.command];
-    button.title = `${command.title} (${keyName(command)})`;
-    button.onclick = command.run;
-    calls.addEventListener("change", () => (button.disabled = !command.possible()));
-  }
-  // A control that was used with the mouse hands the keys back to the spectrogram.
-  document.querySelector("main").addEventListener("click", ({ target, detail }) => {
-    if (detail) target.closest("button, a, input")?.blur();
-  });
 }

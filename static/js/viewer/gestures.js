@@ -81,7 +81,11 @@ export class Gestures {
     if (pans) return this.#pan(event);
     const grab = this.#pointAt(event);
     const call = this.#callAt(x, y);
-    return call ? this.#reshape(call, grab, x, y) : this.#draw(grab);
+    // Candidates may cover a whole chorus, so a drag on one draws, and only a click selects it.
+    if (!call || (this.#calls.isCandidate(call) && call !== this.#calls.selected)) {
+      return this.#draw(grab, call ?? null);
+    }
+    return this.#reshape(call, grab, x, y);
   }
 
   #pointAt({ offsetX, offsetY }) {
@@ -113,11 +117,12 @@ export class Gestures {
     return { cursor: "grab", move };
   }
 
-  #draw(grab) {
+  #draw(grab, clicked) {
     return {
       cursor: "crosshair",
-      begin: () => this.#calls.select(null),
+      begin: () => this.#calls.select(clicked),
       move: (event) => {
+        if (this.#calls.selected) this.#calls.select(null);
         const { s, hz } = this.#pointAt(event);
         const box = ordered({ start_s: grab.s, end_s: s, low_hz: grab.hz, high_hz: hz });
         return { ...box, channel: this.#view.channel };

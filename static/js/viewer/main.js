@@ -1,12 +1,22 @@
-// One recording: its spectrogram, and its calls to correct.
+// One recording: its spectrogram, and its calls to correct or its clips to tag.
+//
+// What differs between the two is in a mode, which has:
+//   commands, choose(label)   its own commands, and what a label's key does
+//   sources                   its data, each of which fires "change"
+//   slowdown                  how much slower to play at first
+//   load(), open(at)          fetch the data; start at a time, or with null where work starts
+//   drawMarks, drawOver       paint under the overview, and optionally over the spectrogram
 
-import { get, getAll } from "../api.js";
+import { get } from "../api.js";
 import { byId, pageData } from "../dom.js";
 import { percent } from "../format.js";
+import { bindButtons, bindKeys } from "./bindings.js";
+import { callMode } from "./call_mode.js";
+import { showCallPanel } from "./call_panel.js";
 import { Calls } from "./calls.js";
-import { bindButtons, bindKeys, defineCommands } from "./commands.js";
+import { clipMode } from "./clips/mode.js";
+import { command, commonCommands } from "./commands.js";
 import { showOverview } from "./overview.js";
-import { showPanel } from "./panel.js";
 import { Player } from "./player.js";
 import { showPlot } from "./plot.js";
 import { SaveQueue } from "./save_queue.js";
@@ -28,51 +38,57 @@ function isPending({ status }) {
   return status === "queued" || status === "analyzing";
 }
 
-function analysisState({ status, progress, reason, call_count, notes }) {
+function analysisState({ status, progress, reason, call_count, clip_count, notes }) {
   const state = {
-    queued: "Waiting to be analysed. The calls will appear here.",
-    analyzing: `Analysing: ${percent(progress)}. The calls will appear here.`,
-    analyzed: call_count === 0 ? "The analysis has finished, and found no calls." : "",
+    queued: "Waiting to be analysed. The results will appear here.",
+    analyzing: `Analysing: ${percent(progress)}. The results will appear here.`,
+    analyzed: call_count || clip_count ? "" : "The analysis has finished, and found no calls.",
     failed: `The analysis failed. ${reason}`,
   }[status];
   return [state, ...notes].join(" ").trim();
 }
 
-async function followAnalysis(recording, calls) {
+async function followAnalysis(recording, mode) {
   tell(analysisState(recording));
   while (isPending(recording)) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     recording = await get(path);
-    if (!isPending(recording)) calls.load(await getAll(`${path}annotations/`));
+    if (!isPending(recording)) await mode.load();
     tell(analysisState(recording));
   }
 }
 
 async function open() {
-  // The status is read before the calls, so that an analysis can't finish unnoticed in between.
-  const [project, grid, [recording, annotations]] = await Promise.all([
-    get(`projects/${projectId}/`),
-    get(`${path}spectrogram/`),
-    get(path).then(async (recording) => [recording, await getAll(`${path}annotations/`)]),
-  ]);
-  const queue = new SaveQueue(path, outbox);
-  const calls = new Calls(project.labels, queue);
-  const view = new Viewport(grid);
-  const parts = { view, calls, tiles: new Tiles(path, grid), player: new Player(path, grid) };
+  // The status is read before the results, so that an analysis can't finish unnoticed in between.
+  const [project, grid, recording] = await Promise.all(
+    [`projects/${projectId}/`, `${path}spectrogram/`, path].map(get),
+  );
+  const editing = { queue: new SaveQueue(outbox), history: [] };
+  const parts = {
+    ...editing,
+    view: new Viewport(grid),
+    calls: new Calls(path, project, editing),
+    tiles: new Tiles(path, grid),
+    player: new Player(path, grid),
+  };
+  const mode = project.clip_s ? clipMode(parts, { project, recording }) : callMode(parts);
+  await mode.load();
 
-  showToolbar(parts);
-  showPanel(calls, project.model);
-  showSaveStatus(queue);
-  const commands = defineCommands({ ...parts, gestures: showPlot(parts) });
-  showOverview(parts);
-  bindKeys(commands, calls);
-  bindButtons(commands, calls);
+  byId("model").textContent = project.model ? `Model: ${project.model.title}` : "";
+  showToolbar(parts, mode);
+  showCallPanel(parts.calls);
+  showSaveStatus(parts.queue);
+  showOverview(parts, mode);
+  const commands = { ...commonCommands(parts, showPlot(parts, mode)), ...mode.commands };
+  const search = byId("find-label");
+  if (!search.hidden) commands.find = command("Find a label", ["/"], () => search.focus());
+  bindKeys(commands, project.labels, mode.choose);
+  bindButtons(commands, mode.sources);
 
-  calls.load(annotations);
-  calls.select(calls.list[0] ?? null);
-  view.open(calls.selected);
-  queue.flush();
-  await followAnalysis(recording, calls);
+  const at = parseFloat(new URLSearchParams(location.search).get("at"));
+  mode.open(Number.isNaN(at) ? null : at);
+  parts.queue.flush();
+  await followAnalysis(recording, mode);
 }
 
 open().catch((error) => tell(`${error.message} Reload the page to try again.`));

@@ -1,7 +1,6 @@
-// A strip of the whole recording, which shows where the calls and the view are.
+// A strip of the whole recording, which shows where the calls or clips and the view are.
 
 import { byId } from "../dom.js";
-import { drawMarks } from "./boxes.js";
 import { MARGIN } from "./plot.js";
 import { drawSpectrogram } from "./spectrogram.js";
 import { Surface, within } from "./surface.js";
@@ -10,7 +9,7 @@ import { Viewport } from "./viewport.js";
 const MARK_HEIGHT = 5;
 const LEAST_WINDOW = 3;
 
-export function showOverview({ view, tiles, calls }) {
+export function showOverview({ view, tiles }, mode) {
   const canvas = byId("overview");
   const whole = new Viewport(tiles.grid);
   const surface = new Surface(canvas, (context, width, height) => {
@@ -19,7 +18,7 @@ export function showOverview({ view, tiles, calls }) {
     whole.fit({ left: MARGIN.left, top: 1, right: width - MARGIN.right, bottom });
     context.imageSmoothingQuality = "high";
     within(context, whole.area, () => drawSpectrogram(context, whole, tiles));
-    drawMarks(context, whole, calls, bottom + 2, MARK_HEIGHT);
+    mode.drawMarks(context, whole, bottom + 2, MARK_HEIGHT);
 
     const { left, right } = whole.edges(view.box);
     const frame = [left, 1, Math.max(right - left, LEAST_WINDOW), bottom - 1];
@@ -27,7 +26,7 @@ export function showOverview({ view, tiles, calls }) {
     context.fillRect(...frame);
     context.strokeRect(...frame);
   });
-  for (const source of [view, tiles, calls]) {
+  for (const source of [view, tiles, ...mode.sources]) {
     source.addEventListener("change", () => surface.redraw());
   }
 

@@ -28,13 +28,14 @@ function followCursor(canvas, { time, frequency }) {
 }
 
 /** Keep the canvas painted, and give its gestures. */
-export function showPlot({ view, tiles, calls, player }) {
+export function showPlot({ view, tiles, calls, player }, mode) {
   const canvas = byId("spectrogram");
   const gestures = new Gestures(canvas, view, calls, () => surface.redraw());
   const surface = new Surface(canvas, (context, width, height) => {
     view.fit({ ...MARGIN, right: width - MARGIN.right, bottom: height - MARGIN.bottom });
     within(context, view.area, () => {
       drawSpectrogram(context, view, tiles);
+      mode.drawOver?.(context);
       drawBoxes(context, view, calls, gestures.draft);
       if (player.position === null) return;
       context.fillStyle = "#fff";
@@ -45,7 +46,7 @@ export function showPlot({ view, tiles, calls, player }) {
     showReadouts(view, tiles);
     canvas.ariaBusy = tiles.busy;
   });
-  for (const source of [view, tiles, calls, player]) {
+  for (const source of [view, tiles, player, ...mode.sources]) {
     source.addEventListener("change", () => surface.redraw());
   }
   followCursor(canvas, view);

@@ -1,18 +1,20 @@
 // Says whether the edits are saved, and what can be done if they aren't.
 
-import { byId, element, warnOnLeaving } from "../dom.js";
+import { button, byId, element, warnOnLeaving } from "../dom.js";
 import { count } from "../format.js";
 
-const EXPLANATIONS = {
-  401: "You are signed out. Sign in again in another tab.",
-  404: "This call has gone, perhaps replaced by a new analysis.",
-  409: "This call was changed elsewhere after you opened it.",
-};
+function explanation({ status, message }, { kind }) {
+  const known = {
+    401: "You are signed out. Sign in again in another tab.",
+    404: `This ${kind} has gone, perhaps replaced by a new analysis.`,
+    409: `This ${kind} was changed elsewhere after you opened it.`,
+  };
+  return known[status] ?? message;
+}
 
 function problemParts(queue) {
-  const { status, message, refused } = queue.problem;
-  const button = (text, onclick) => element("button", { onclick }, text);
-  const reason = `Not saved. ${EXPLANATIONS[status] ?? message}`;
+  const { status, refused } = queue.problem;
+  const reason = `Not saved. ${explanation(queue.problem, queue.edits[0])}`;
   if (!refused) {
     const text = `${reason} Your changes are kept in this browser, and Callbox keeps trying.`;
     return [element("span", {}, text), button("Try now", () => queue.flush())];

@@ -1,10 +1,6 @@
-// The toolbar's read-outs and choices. Its buttons are in commands.js.
+// The toolbar's choices. Its buttons are in commands.js.
 
 import { byId } from "../dom.js";
-import { count, number } from "../format.js";
-
-const ULTRASONIC_RATE_HZ = 96_000;
-const ULTRASONIC_SLOWDOWN = 10;
 
 function offerChannels(view, channels) {
   const select = byId("channel");
@@ -16,20 +12,14 @@ function offerChannels(view, channels) {
   view.addEventListener("change", () => (select.value = view.channel));
 }
 
-export function showToolbar({ view, tiles, calls, player }) {
+export function showToolbar({ view, tiles, player }, mode) {
   offerChannels(view, tiles.grid.channels);
-  byId("slowdown").value = tiles.grid.sample_rate_hz > ULTRASONIC_RATE_HZ ? ULTRASONIC_SLOWDOWN : 1;
+  byId("slowdown").value = mode.slowdown;
 
   const contrast = byId("contrast");
   contrast.oninput = () => tiles.setContrast(contrast.value / contrast.max);
   contrast.oninput();
 
-  calls.addEventListener("change", () => {
-    const { list, selected } = calls;
-    byId("position").textContent = selected
-      ? `Call ${number(list.indexOf(selected) + 1)} of ${number(list.length)}`
-      : count(list.length, "call");
-  });
   player.addEventListener("change", () => {
     const button = document.querySelector("[data-command=playView]");
     button.textContent = player.active ? "Stop" : "Play view";

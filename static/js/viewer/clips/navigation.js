@@ -1,0 +1,98 @@
+// Keeps the current clip, the view and the address together, and goes on into other recordings.
+
+import { byId, pageData } from "../../dom.js";
+
+const SLACK_S = 1e-6;
+const ADDRESS_DELAY_MS = 200; // Browsers limit how often the address may change.
+
+export class Navigation {
+  #view;
+  #calls;
+  #player;
+  #queue;
+  #clips;
+  #clipS;
+  #addressTimer;
+
+  constructor({ view, calls, player, queue }, clips, clipS) {
+    this.#view = view;
+    this.#calls = calls;
+    this.#player = player;
+    this.#queue = queue;
+    this.#clips = clips;
+    this.#clipS = clipS;
+  }
+
+  /** Start at a time, or with null at the first clip that is unreviewed. */
+  open(at) {
+    const clips = this.#clips;
+    this.go(at === null ? (this.#unreviewedAfter(-1) ?? clips.at(0)) : clips.at(Math.max(at, 0)));
+    this.#view.addEventListener("change", () => this.#followView());
+    this.#calls.addEventListener("change", () => this.#followCall());
+    clips.addEventListener("change", () => {
+      byId("end-of-clips").hidden = true;
+      if (clips.current) this.#updateAddress();
+      else this.#followView();
+    });
+    // The browser may bring this page back just as it was left.
+    addEventListener("pageshow", () => (document.querySelector("main").inert = false));
+  }
+
+  go(clip) {
+    this.#player.stop();
+    this.#calls.select(null);
+    this.#clips.select(clip);
+    this.#view.time.place(clip?.start_s ?? 0, 0, this.#clipS);
+  }
+
+  step(step) {
+    this.#goOrLeave(this.#clips.list[this.#clips.current?.index + step], step);
+  }
+
+  toUnreviewed() {
+    this.#goOrLeave(this.#unreviewedAfter(this.#clips.current.index), 1);
+  }
+
+  #unreviewedAfter(index) {
+    return this.#clips.list.find((clip) => clip.index > index && !clip.reviewed);
+  }
+
+  #goOrLeave(clip, step) {
+    const { previous, next } = pageData();
+    if (clip) this.go(clip);
+    else if (step < 0 && previous) this.#leave(`/recordings/${previous.id}/?at=${previous.duration_s}`);
+    else if (step > 0 && next) this.#leave(`/recordings/${next.id}/`);
+    else if (step > 0) this.#queue.settled().then(() => (byId("end-of-clips").hidden = false));
+  }
+
+  /** Keys do nothing meanwhile: they are meant for a clip that isn't here yet. */
+  async #leave(address) {
+    const main = Object.assign(document.querySelector("main"), { inert: true });
+    clearTimeout(this.#addressTimer);
+    if (await this.#queue.settled()) location.assign(address);
+    else main.inert = false;
+  }
+
+  /** The clip in the middle of the view becomes current, unless the current one shows whole. */
+  #followView() {
+    const { low, high } = this.#view.time;
+    const { current } = this.#clips;
+    const showsWhole = current?.start_s > low - SLACK_S && current?.end_s < high + SLACK_S;
+    if (!showsWhole) this.#select(this.#clips.at((low + high) / 2));
+  }
+
+  #followCall() {
+    const call = this.#calls.selected;
+    if (call && this.#view.shows(call)) this.#select(this.#clips.at((call.start_s + call.end_s) / 2));
+  }
+
+  #select(clip) {
+    if (clip !== this.#clips.current) this.#clips.select(clip);
+  }
+
+  #updateAddress() {
+    const address = `?at=${this.#clips.current.start_s}`;
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
+  }
+}
