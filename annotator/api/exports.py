@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.urls import path
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from rest_framework.request import Request
@@ -62,3 +63,11 @@ def _download(lines: Iterator[str], title: str) -> StreamingHttpResponse:
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )
+
+
+urlpatterns = [
+    path("projects/<int:pk>/export.csv", ProjectExport.as_view(), name="project-export"),
+    path("projects/<int:pk>/calls.csv", CallsTable.as_view()),
+    path("projects/<int:pk>/recordings.csv", RecordingsTable.as_view()),
+    path("recordings/<int:pk>/export.csv", RecordingExport.as_view(), name="recording-export"),
+]

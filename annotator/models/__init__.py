@@ -1,6 +1,7 @@
+from annotator.models import imports, results, review, teams, uploads  # noqa: F401
 from annotator.models.accounts import SetupKey, Token, User
 from annotator.models.annotations import Annotation, Edit, Provenance
-from annotator.models.clips import Clip, ClipEdit, Tag
+from annotator.models.clips import Clip, Tag
 from annotator.models.jobs import Job
 from annotator.models.projects import Label, Membership, Project
 from annotator.models.recordings import Recording
@@ -9,7 +10,6 @@ from annotator.models.versions import Comparison, ModelVersion
 __all__ = [
     "Annotation",
     "Clip",
-    "ClipEdit",
     "Comparison",
     "Edit",
     "Job",
