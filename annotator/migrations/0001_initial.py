@@ -228,7 +228,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ClipEdit",
+            name="Edit",
             fields=[
                 (
                     "id",
@@ -240,8 +240,18 @@ class Migration(migrations.Migration):
                 ("after", models.JSONField()),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "annotation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
+                        to="annotator.annotation",
+                    ),
+                ),
+                (
                     "clip",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="history",
                         to="annotator.clip",
@@ -258,41 +268,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("id",),
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Edit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("before", models.JSONField(null=True)),
-                ("after", models.JSONField()),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "annotation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="history",
-                        to="annotator.annotation",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ("id",),
-                "abstract": False,
             },
         ),
         migrations.AddField(

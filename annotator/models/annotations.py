@@ -104,21 +104,18 @@ class Annotation(models.Model):
         return self.proposed_channel or self.channel
 
 
-class Change(models.Model):
-    """One change by a person: the verdict before it and after."""
+class Edit(models.Model):
+    """One change by a person to a box or a clip: the verdict before it and after."""
 
+    annotation = models.ForeignKey(Annotation, models.CASCADE, null=True, related_name="history")
+    clip = models.ForeignKey("Clip", models.CASCADE, null=True, related_name="history")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     before = models.JSONField(null=True)  # Null when a box was drawn.
     after = models.JSONField()
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        abstract = True
         ordering = ("id",)
 
     def __str__(self) -> str:
         return f"edit by {self.user}"
-
-
-class Edit(Change):
-    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="history")

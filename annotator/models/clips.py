@@ -3,7 +3,7 @@
 from django.db import models
 from django.db.models import Q
 
-from annotator.models.annotations import Change, Provenance
+from annotator.models.annotations import Provenance
 from annotator.models.projects import Label
 from annotator.models.recordings import Recording
 
@@ -43,7 +43,3 @@ class Tag(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label} in {self.clip}"
-
-
-class ClipEdit(Change):
-    clip = models.ForeignKey(Clip, models.CASCADE, related_name="history")

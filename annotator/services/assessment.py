@@ -15,6 +15,7 @@ from annotator.services.verdicts import Verdicts
 from annotator.services.vocabulary import Vocabulary
 from classifier.audio.reader import Audio, MemoryAudio
 from classifier.calls import Call, Segment
+from classifier.learning.multilabel import measures
 from classifier.progress import Progress, part_of
 
 Outcome = dict[str, Any]
@@ -60,9 +61,7 @@ def assess_calls(
 def assess_clips(
     analyst: Analyst, tests: Sequence[Verdicts], vocabulary: Vocabulary, progress: Progress
 ) -> Assessment:
-    """Scored on the species that people found in any clip or that the model knows."""
-    from classifier.learning.multilabel import measures
-
+    """Scored on all of the project's species. One that the model doesn't know scores 0."""
     outcomes, scores = [], []
     for verdicts, audio, part in _opened(tests, progress):
         for at, (pk, segment) in enumerate(_segments(verdicts).items()):

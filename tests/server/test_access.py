@@ -3,10 +3,11 @@
 import re
 
 import pytest
+from django.apps import apps
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from annotator.models import Annotation, Job, Project, Recording
+from annotator.models import Clip, Provenance
 from tests.support.lab import Scientist
 
 PUBLIC = {"login/", "logout/", "setup/<str:key>/"}
@@ -21,13 +22,21 @@ def routes(resolver, prefix=""):
 
 
 def stored():
-    return [list(model.objects.values()) for model in (Project, Recording, Annotation, Job)]
+    return [list(model.objects.values()) for model in apps.get_app_config("annotator").get_models()]
 
 
 @pytest.fixture
 def paths(ada, recording):
     """For each route that needs a login, a path to something of Ada's."""
+    project = ada.get(f"projects/{ada.project}/")
+    clip = Clip.objects.create(
+        recording_id=recording, start_s=0, end_s=1, provenance=Provenance.objects.get()
+    )
     ids = {
+        "labels": project["labels"][0]["id"],
+        "models": project["model"]["id"],
+        "jobs": ada.ask("post", f"projects/{ada.project}/training/").json()["id"],
+        "clips": clip.pk,
         "projects": ada.project,
         "recordings": recording,
         "annotations": ada.calls(recording)[0]["id"],
@@ -89,3 +98,37 @@ def test_only_local_host_names_are_answered(client, db):
 
 def test_pages_may_load_only_their_own_scripts(client, db):
     assert "default-src 'self';" in client.get("/login/").headers["Content-Security-Policy"]
+
+
+def test_ids_in_a_body_reach_no_other_project(ada, recording):
+    eve = Scientist("eve")
+    mine, theirs = (who.labels()["flat"]["id"] for who in (eve, ada))
+    before = stored()
+    for method, path, fields in [
+        ("post", f"labels/{mine}/merge/", {"into": theirs}),
+        ("post", f"projects/{eve.project}/analyze/", {"recordings": [recording]}),
+        ("patch", f"projects/{eve.project}/recordings/", {"recordings": [recording], "start": ""}),
+    ]:
+        assert eve.ask(method, path, **fields).status_code == 400
+    assert stored() == before
+
+
+@pytest.mark.parametrize("value", [None, "", "nan", "a\0", -1, 10**30, 1e308, [[1]], {"": {}}])
+def test_no_odd_value_gives_a_server_error(ada, recording, paths, value):
+    changes = {
+        ("patch", "labels/<int:pk>/"): "name color description dominant_hz",
+        ("post", "labels/<int:pk>/merge/"): "into",
+        ("patch", "recordings/<int:pk>/"): "metadata start shift_s latitude reviewed",
+        ("patch", "clips/<int:pk>/"): "labels reviewed version",
+        ("patch", "projects/<int:pk>/recordings/"): "recordings",
+        ("post", "projects/<int:pk>/analyze/"): "recordings",
+        ("post", "projects/<int:pk>/training/"): "method epochs embeddings",
+        ("post", "projects/<int:pk>/models/"): "file",
+    }
+    for (method, route), names in changes.items():
+        path = paths[f"api/v1/{route}"].removeprefix("/api/v1/")
+        for name in names.split():
+            assert ada.ask(method, path, **{name: value}).status_code < 500
+    for route in ("recordings/<int:pk>/clips/", "models/<int:pk>/outcomes/"):
+        query = dict.fromkeys(("start_s", "end_s", "truth", "baseline"), str(value))
+        assert ada.client.get(paths[f"api/v1/{route}"], query).status_code < 500

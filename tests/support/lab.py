@@ -41,15 +41,15 @@ def read_csv(content):
 
 
 class Scientist:
-    """Has a token and a mouse project. Paths are relative to /api/v1/."""
+    """Has a token and a project. Paths are relative to /api/v1/."""
 
-    def __init__(self, name):
+    def __init__(self, name, profile="mouse"):
         self.client = APIClient()
         self.client.credentials(HTTP_AUTHORIZATION=f"Token {issue_token(username=name)}")
         self.user = User.objects.get(username=name)
-        self.project = self.ask("post", "projects/", name="Pups", profile="mouse").json()["id"]
+        self.project = self.ask("post", "projects/", name="Pups", profile=profile).json()["id"]
 
-    def ask(self, method, path, **fields):
+    def ask(self, method, path, /, **fields):
         return getattr(self.client, method)(f"/api/v1/{path}", fields, format="json")
 
     def get(self, path):
@@ -70,6 +70,13 @@ class Scientist:
 
     def calls(self, recording):
         return self.get(f"recordings/{recording}/annotations/")["results"]
+
+    def clips(self, recording):
+        return self.get(f"recordings/{recording}/clips/")["results"]
+
+    def labels(self):
+        listed = self.get(f"projects/{self.project}/labels/")["results"]
+        return {label["name"]: label for label in listed}
 
     def draw(self, recording, **fields):
         return self.ask("post", f"recordings/{recording}/annotations/", **fields)
