@@ -1,4 +1,4 @@
-"""The simulated recordings of the demo project. The calls are invented; only their pitch is real."""
+"""The simulated demo recordings. Of the invented calls, only the pitch is real."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

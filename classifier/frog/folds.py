@@ -9,7 +9,7 @@ from classifier.arrays import Flags, Ints
 
 
 def grouped_folds(groups: Sequence[str] | Ints, truth: Flags, folds: int, rng: Generator) -> Ints:
-    """Each row's fold. Groups with the rarest species go first, to the fold that most lacks them."""
+    """Each row's fold. Groups with the rarest species go first, to the fold that lacks them."""
     names, group_of = np.unique(groups, return_inverse=True)
     kinds = np.column_stack([truth, np.ones(len(truth))])
     shares = np.zeros((len(names), kinds.shape[1]))

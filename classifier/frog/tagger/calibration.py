@@ -10,12 +10,22 @@ _DOUBT = 0.02  # The share of tags taken to be wrong, so that no score becomes a
 _THRESHOLDS = np.linspace(0.2, 0.7, 51)
 
 
-def fit_blend(opinions: Floats, truth: Flags, usual: Floats) -> tuple[Floats, float]:
+def fit_blend(
+    opinions: Floats, truth: Flags, usual: Floats, *, originals: int
+) -> tuple[Floats, float]:
     """The weights and bias that turn opinions of (clips, species, scorers) into logits.
 
-    All species share them, as most have too few clips for their own. Each weight is drawn towards
-    its `usual` value, which decides where the clips can't.
+    All species share them, as most have too few clips for their own. The first `originals` clips
+    weigh the scorers against each other. They come from the ponds that were trained on, and would
+    make the blend too sure, so their moved copies join them in setting its confidence.
     """
+    weights, _ = _logistic(opinions[:originals], truth[:originals], usual)
+    confidence, bias = _logistic(opinions @ weights[:, None], truth, np.ones(1))
+    return weights * confidence, bias
+
+
+def _logistic(opinions: Floats, truth: Flags, usual: Floats) -> tuple[Floats, float]:
+    """Each weight is drawn towards its `usual` value, which decides where the clips can't."""
     inputs = opinions.reshape(-1, len(usual)) * usual
     targets = (1 - _DOUBT) * truth.ravel() + _DOUBT * truth.mean()
 

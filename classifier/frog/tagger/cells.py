@@ -12,7 +12,7 @@ import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from classifier.arrays import Floats
+from classifier.arrays import Flags, Floats, Ints
 from classifier.audio.stft import Stft
 from classifier.frog.clips import Sound
 
@@ -38,8 +38,9 @@ _DITHER = 3e-4  # Makes what a codec or a low sample rate left empty into plain,
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    features: Floats
-    """As (steps in time, bands, features), for the cells in the sound's focus."""
+    features: Ints
+    """As (steps in time, bands, features), for the cells in the sound's focus. In 512ths: half
+    the memory of floats, and several times quicker to convert than half-floats."""
     background: Floats
     """The spectrum of the quieter moments, about its own mean."""
     duration_s: float
@@ -50,8 +51,8 @@ class Cells:
 def describe(sound: Sound, rate_hz: int) -> Cells:
     grid = _grid(rate_hz)
     samples = sound.at_rate(rate_hz)
-    steps = max(round(len(samples) / grid.fine.hop / _STEP), 2)
-    spectra, quick = grid.spectra(samples, frames=steps * _STEP)
+    steps = max(round(len(samples) / grid.fine.hop / _STEP), 1)
+    spectra, quick = grid.spectra(samples, frames=(steps + 1) * _STEP)
     strips = grid.to_strips @ spectra.T
     power = strips.reshape(BANDS, _STRIPS, -1).mean(axis=1)
     level = np.log(power)
@@ -63,12 +64,13 @@ def describe(sound: Sound, rate_hz: int) -> Cells:
         _levels(power, level, floor),
         _shapes(np.sqrt(power)),
         grid.textures(np.log(strips + np.exp(floor).repeat(_STRIPS, axis=0))),
-        np.broadcast_to(whole[:, None], (BANDS, steps - 1, whole.shape[1])),
+        np.broadcast_to(whole[:, None], (BANDS, steps, whole.shape[1])),
     ]
-    first, slices = _steps_in_focus(sound, steps - 1, _STEP * grid.fine.frame_s)
+    first, slices = _steps_in_focus(sound, steps, _STEP * grid.fine.frame_s)
     features = np.concatenate(parts, axis=2)[:, first : first + slices[-1] + 1].swapaxes(0, 1)
     duration_s = sound.focus[1] - sound.focus[0]
-    return Cells(features.astype(np.float16, order="C"), _background(spectra), duration_s, slices)
+    packed = (features * 512).astype(np.int16, order="C")
+    return Cells(packed, _background(spectra), duration_s, slices)
 
 
 def mel(frequency_hz: Floats) -> Floats:
@@ -105,8 +107,14 @@ class _Grid:
         return _triangles(np.arange(self.quick.bins) * self.quick.bin_hz, band_hz)
 
     def spectra(self, samples: Floats, *, frames: int) -> tuple[Floats, Floats]:
-        """So many fine frames of the audio at unit power, and the quick frames that match them."""
-        lead, length = self.fine.hop, (frames - 1) * self.fine.hop + self.fine.size
+        """So many fine frames of the audio at unit power, and the quick frames that match them.
+
+        It is mirrored for half a step at each end, where a cell's taper would hide a call.
+        """
+        lead, length = (
+            self.fine.hop * (_STEP // 2 + 1),
+            (frames - 1) * self.fine.hop + self.fine.size,
+        )
         samples = samples - samples.mean() if len(samples) else np.zeros(1, np.float32)
         samples /= np.sqrt(samples @ samples / len(samples)) + np.float32(1e-15)
         samples = np.pad(samples, (lead, max(length - len(samples), 0)), "reflect")[:length]
@@ -132,8 +140,8 @@ class _Grid:
 
     def textures(self, level: Floats) -> Floats:
         """Each cell's ripples along frequency, by their period and how fast they rise or fall."""
-        ripples = (level.T @ _ripple_filters()).view(np.complex64).T
-        spectra = scipy.fft.fft(_cells(ripples.copy(), _FRAMES) * _taper(_FRAMES), overwrite_x=True)
+        ripples = (level.T @ _ripple_filters()).view(np.complex64).T.copy()
+        spectra = scipy.fft.fft(_cells(ripples, _FRAMES) * _taper(_FRAMES), overwrite_x=True)
         energy = np.log(_power(spectra) @ self._to_sweeps / _FRAMES + 1e-4)
         by_band = energy.reshape(BANDS, len(_RIPPLES), -1, len(_SWEEP_HZ)).swapaxes(1, 2)
         return by_band.reshape(BANDS, energy.shape[1], -1)
@@ -210,12 +218,12 @@ def _steps_in_focus(sound: Sound, steps: int, step_s: float) -> tuple[int, tuple
     start_s, end_s = sound.focus
     count = int(np.ceil((end_s - start_s) / 0.5 - 1e-6)) or 1
     middles_s = start_s + (np.arange(count) + 0.5) * (end_s - start_s) / count
-    nearest = np.clip(np.rint(middles_s / step_s) - 1, 0, steps - 1).astype(int)
+    nearest = np.clip(middles_s // step_s, 0, steps - 1).astype(int)
     return int(nearest[0]), tuple((nearest - nearest[0]).tolist())
 
 
-def _live(level: Floats, sounding: np.typing.NDArray[np.bool_]) -> Floats:
-    """Without digital silence, as between a recorder's triggers, which says nothing of the noise."""
+def _live(level: Floats, sounding: Flags) -> Floats:
+    """Without digital silence, as between a recorder's triggers: it isn't the noise floor."""
     return level[:, sounding] if sounding.any() and not sounding.all() else level
 
 

@@ -65,7 +65,7 @@ def open_embedder(place: Path) -> Embedder:
 
 
 def find_embedder(source: Source) -> Embedder:
-    """The very model that was trained with: where the variable says if it's set, else where it was."""
+    """The very model of the training: where the variable says if it is set, else where it was."""
     chosen = os.environ.get(VARIABLE)
     if chosen is None:
         paths = _model_files(Path(source.path)) if Path(source.path).is_file() else []

@@ -27,11 +27,11 @@ from classifier.progress import Progress, part_of
 _FOLDS = 5
 _MOVED_CLIPS = 500
 _VIEWS = {
-    "bands": View(whitening=0.25, dimensions=40, sharpness=2, ridge=0.1),
-    "background": View(whitening=0.1, dimensions=64, sharpness=4, ridge=0.3),
+    "bands": View(whitening=0.25, dimensions=64, sharpness=2.5, ridge=0.1),
+    "background": View(whitening=0.25, dimensions=64, sharpness=4, ridge=0.6),
     "embeddings": View(whitening=0, dimensions=256, sharpness=1, ridge=0.3),
 }
-_USUAL_WEIGHTS = {"network": 0.5, "bands": 3.0, "background": 1.0, "embeddings": 5.0}
+_USUAL_WEIGHTS = {"network": 0.5, "bands": 6.0, "background": 1.0, "embeddings": 10.0}
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def fit_ensemble(
     opinions["network"] = held_out
     stacked = np.stack(list(opinions.values()), axis=2)
     usual = np.array([_USUAL_WEIGHTS[name] for name in opinions])
-    weights, bias = fit_blend(stacked, lessons.truth, usual)
+    weights, bias = fit_blend(stacked, lessons.truth, usual, originals=lessons.originals)
     scores = expit(stacked @ weights + bias)
     ensemble = Ensemble(
         hearing=hearing,

@@ -33,9 +33,8 @@ class Likeness:
     weights: Floats
 
     def score(self, description: Floats) -> Floats:
-        """For each species, from about 0 if absent to 1 if present, less the mean of all tags."""
-        scores: Floats = self.kernel(description[None])[0] @ self.weights
-        return scores
+        """For each species, about 0 or less if it is absent, and about 0.4 if it is present."""
+        return _compressed(self.kernel(description[None])[0] @ self.weights)
 
     def kernel(self, descriptions: Floats) -> Floats:
         directions = _directions(descriptions - self.centre, self.projection)
@@ -63,7 +62,12 @@ def fit_likeness(
         own, asked = np.flatnonzero(groups[rows] == group), groups == group
         owed = np.linalg.solve(inverse[np.ix_(own, own)], weights[own])
         held_out[asked] -= kernel[asked] @ inverse[:, own] @ owed
-    return likeness, held_out
+    return likeness, _compressed(held_out)
+
+
+def _compressed(estimates: Floats) -> Floats:
+    """More like a logit, to which the step from 0 to 0.2 matters more than that from 0.8 to 1."""
+    return 0.2 * np.arcsinh(estimates / 0.2)
 
 
 def _worth_keeping(truth: Flags) -> Ints:

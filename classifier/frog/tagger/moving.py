@@ -14,7 +14,7 @@ from classifier.frog.tagger.cells import mel
 
 _SPEED = 0.08  # Frogs of another size or temperature call this much higher and faster, or lower.
 _ECHO_CHANCE = 0.4
-_NOISE_DB = (-30, -3)
+_NOISE_DB = (-35, -10)
 _KNOTS = 8
 
 

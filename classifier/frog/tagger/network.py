@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit
 
-from classifier.arrays import Flags, Floats
+from classifier.arrays import Flags, Floats, Ints
 from classifier.frog.clips import CLIP_S
 from classifier.frog.tagger.cells import BANDS, Cells
 from classifier.progress import Progress
@@ -24,7 +24,7 @@ _BATCH = 16
 _STEPS_SHOWN = 8  # Of each clip's steps in time, in each batch.
 _RATE = 6e-3
 _DECAY = 0.05
-_DROPOUT = 0.1
+_DROPOUT = 0.3
 _FEATURE_NOISE = 0.5
 _PITCH_JITTER = 0.7  # In bands.
 
@@ -40,13 +40,13 @@ class Network:
     bias: Floats
 
     def run(self, cells: Cells) -> tuple[Floats, Floats, Floats]:
-        """The clip's logits, each step's as (steps, species), and each unit's strongest response."""
+        """The clip's logits, each step's as (steps, species), and each unit's top response."""
         units, logits = self.forward(self.standardised(cells.features)[None], _PLACE_CODE)
         by_step = _soft_maximum(logits[0], axis=1)[0] + self.bias
         clip = _soft_maximum(by_step, axis=0)[0] + _length_term(cells)
         return clip, by_step, units.max(axis=(0, 1, 2))
 
-    def standardised(self, features: Floats) -> Floats:
+    def standardised(self, features: Ints) -> Floats:
         scaled = features.astype(np.float32)
         scaled -= self.centre
         scaled /= self.spread
@@ -106,7 +106,7 @@ def _untrained(clips: Sequence[Cells], truth: Flags, rng: Generator) -> Network:
     width, species = features.shape[1], truth.shape[1]
     arrays = (
         features.mean(axis=0, dtype=float),
-        features.std(axis=0, dtype=float) + 1e-3,
+        features.std(axis=0, dtype=float) + 1,
         rng.normal(0, width**-0.5, (width, _UNITS)),
         rng.normal(0, 0.3, (_PLACES, _UNITS)),
         rng.normal(0, 0.3 * _UNITS**-0.5, (_UNITS, species)),
@@ -145,11 +145,11 @@ def _soft_maximum(values: Floats, *, axis: int) -> tuple[Floats, Floats]:
 
 
 def _length_term(cells: Cells) -> float:
-    """Turns the mean over time into a sum, so that a call counts the same in a clip of any length."""
+    """Turns the mean over time into a sum, so a call counts the same in a clip of any length."""
     return float(np.log(max(cells.duration_s, 1e-3) / CLIP_S))
 
 
-def _some_steps(cells: Cells, rng: Generator) -> Floats:
+def _some_steps(cells: Cells, rng: Generator) -> Ints:
     """Evenly spread. As cells overlap, they cover nearly all of a clip."""
     along = (np.arange(_STEPS_SHOWN) + rng.random()) / _STEPS_SHOWN
     return cells.features[(along * len(cells.features)).astype(int)]
