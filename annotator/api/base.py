@@ -20,8 +20,8 @@ class Strict(Serializer[None]):
     """For a request whose fields are all optional, where a misspelt one would do something else."""
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if unknown := set(self.initial_data) - set(self.fields):
-            known = ", ".join(self.fields)
+        if unknown := set(self.initial_data) - set(self.get_fields()):
+            known = ", ".join(self.get_fields())
             raise ParseError(f"There is no field “{min(unknown)}” here. There are: {known}.")
         return attrs
 
@@ -32,7 +32,7 @@ class Change(Serializer[None]):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         naming = {"version", "recordings"}
         if attrs.keys() <= naming:
-            editable = ", ".join(name for name in self.fields if name not in naming)
+            editable = ", ".join(name for name in self.get_fields() if name not in naming)
             raise ParseError(f"There is nothing to change. Give one or more of: {editable}.")
         return attrs
 

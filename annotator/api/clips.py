@@ -41,7 +41,8 @@ class ClipDetail(ApiView):
     def get(self, request: Request, pk: int) -> Response:
         clip = clips_of(self.user).get(pk=pk)
         vocabulary = Vocabulary(clip.recording.project_id)
-        return Response(*clips.rows(Clip.objects.filter(pk=pk), vocabulary))
+        [row] = clips.rows(Clip.objects.filter(pk=pk), vocabulary)
+        return Response(row)
 
     def patch(self, request: Request, pk: int) -> Response:
         clip = clips_of(self.user).get(pk=pk)

@@ -67,11 +67,12 @@ def _boxes(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
     """A rejection means "not a call" only of a model's box that no confirmed one has replaced."""
     boxes = Annotation.objects.filter(recording__project=project)
     confirmed = boxes.filter(status=Annotation.Status.CONFIRMED)
-    for recording, pk, label_id, *edges in confirmed.values_list(
+    for recording, pk, label_id, start_s, end_s, low_hz, high_hz, channel in confirmed.values_list(
         "recording", "pk", "label", "start_s", "end_s", "low_hz", "high_hz", "channel"
     ):
         if label := vocabulary.by_id(label_id):
-            yield recording, pk, Example(Segment(*edges), (label.name,))
+            segment = Segment(start_s, end_s, low_hz, high_hz, channel)
+            yield recording, pk, Example(segment, (label.name,))
     in_its_place = Annotation.objects.filter(
         recording=OuterRef("recording"),
         status=Annotation.Status.CONFIRMED,
