@@ -45,6 +45,7 @@ class Annotation(models.Model):
     class Source(models.TextChoices):
         MODEL = "model"
         PERSON = "person"
+        IMPORT = "import"  # From a table: a person's verdict, or else a proposal that re-runs keep.
 
     recording = models.ForeignKey(
         Recording, models.CASCADE, related_name="annotations", db_index=False
@@ -54,13 +55,15 @@ class Annotation(models.Model):
     low_hz = models.FloatField()
     high_hz = models.FloatField()
     channel = models.PositiveSmallIntegerField(default=1)
-    label = models.ForeignKey(Label, models.RESTRICT, related_name="annotations")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="annotations", db_index=False)
     status = models.CharField(max_length=20, choices=Status)
     source = models.CharField(max_length=20, choices=Source)
     measurements = models.JSONField(default=dict)
     version = models.PositiveIntegerField(default=1)
 
-    provenance = models.ForeignKey(Provenance, models.PROTECT, null=True, related_name="+")
+    provenance = models.ForeignKey(
+        Provenance, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     proposed_box = models.JSONField(null=True)  # Null while it is the present box.
     proposed_channel = models.PositiveSmallIntegerField(null=True)  # Likewise.
     proposed_measurements = models.JSONField(null=True)  # Likewise.
@@ -70,7 +73,15 @@ class Annotation(models.Model):
 
     class Meta:
         ordering = ("start_s", "id")
-        indexes = (models.Index(fields=["recording", "start_s"], name="annotations_in_time"),)
+        indexes = (
+            models.Index(fields=["recording", "start_s"], name="annotations_in_time"),
+            # The gallery's orders. A label is of one project, so these need no column for that.
+            models.Index(fields=["label", "status", "recording", "start_s"], name="kinds_in_time"),
+            models.Index(
+                fields=["label", "status", "proposed_confidence", "recording"],
+                name="kinds_by_confidence",
+            ),
+        )
         constraints = (
             models.CheckConstraint(
                 condition=Q(start_s__gte=0, end_s__gt=F("start_s")), name="times_in_order"
@@ -79,7 +90,7 @@ class Annotation(models.Model):
                 condition=Q(low_hz__gte=0, high_hz__gt=F("low_hz")), name="frequencies_in_order"
             ),
             models.CheckConstraint(
-                condition=~Q(status="proposed") | Q(source="model"), name="only_models_propose"
+                condition=~Q(status="proposed", source="person"), name="people_never_propose"
             ),
         )
 

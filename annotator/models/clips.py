@@ -18,6 +18,11 @@ class Clip(models.Model):
 
     class Meta:
         ordering = ("start_s",)
+        indexes = (
+            models.Index(
+                fields=["recording", "start_s"], condition=Q(reviewed=True), name="reviewed_clips"
+            ),
+        )
         constraints = (models.UniqueConstraint(fields=["recording", "start_s"], name="clip_once"),)
 
     def __str__(self) -> str:
@@ -30,7 +35,7 @@ class Tag(models.Model):
     BY_PEOPLE = Q(tagged=True) | Q(boxed=True)
 
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="tags", db_index=False)
-    label = models.ForeignKey(Label, models.RESTRICT, related_name="tags")
+    label = models.ForeignKey(Label, models.RESTRICT, related_name="tags", db_index=False)
     tagged = models.BooleanField(db_default=False)  # In a person's review of the clip.
     boxed = models.BooleanField(db_default=False)  # Follows from the confirmed boxes.
 
@@ -39,6 +44,7 @@ class Tag(models.Model):
     evidence = models.BinaryField(null=True)  # A byte for each equal slice of the clip.
 
     class Meta:
+        indexes = (models.Index(fields=["label", "predicted", "score"], name="tags_by_score"),)
         constraints = (models.UniqueConstraint(fields=["clip", "label"], name="tag_once"),)
 
     def __str__(self) -> str:

@@ -127,9 +127,15 @@ def measure_missing(recording: Recording) -> None:
         unchanged.update(measurements=_measurements(annotation, recording))
 
 
+def has_proposal(annotation: Annotation) -> bool:
+    """Whether the box can go back to being a proposal."""
+    by_hand = annotation.source == Annotation.Source.PERSON
+    return not by_hand and annotation.proposed_label_id is not None
+
+
 def _as_proposed(annotation: Annotation, label: Label | None, edges: dict[str, Any]) -> bool:
     """Whether there is a proposal to go back to, and these fields are its own."""
-    if annotation.source != Annotation.Source.MODEL or annotation.proposed_label is None:
+    if not has_proposal(annotation):
         if label or edges:
             return False
         raise InputError("status", "No model proposed this box. To take it back, reject it.")
@@ -152,7 +158,7 @@ def _move(annotation: Annotation, recording: Recording, edges: dict[str, Any]) -
     wanted = replace(present, **edges)
     if wanted == present:
         return
-    if annotation.source == Annotation.Source.MODEL and not annotation.proposed_box:
+    if annotation.source != Annotation.Source.PERSON and not annotation.proposed_box:
         annotation.proposed_box, annotation.proposed_channel = annotation.box, annotation.channel
         annotation.proposed_measurements = annotation.measurements
     for name, value in asdict(_checked(wanted, recording)).items():

@@ -4,14 +4,24 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef, Q
+
 from annotator.models import Annotation, Label, Provenance, Recording
 from annotator.models.annotations import Box
+from annotator.models.review import Opinion
 from annotator.services import bulk
 from annotator.services.vocabulary import Vocabulary
 from classifier.calls import Call
 
 SAME_CALL_OVERLAP = 0.5
 """Boxes at the same pitch are one call if they share this much of the shorter one's time."""
+
+UNTOUCHED = Q(
+    ~Exists(Opinion.objects.filter(item__annotation=OuterRef("pk"))),
+    status=Annotation.Status.PROPOSED,
+    source=Annotation.Source.MODEL,
+)
+"""The boxes that hold nobody's work, and so may be replaced."""
 
 _DELETED_AT_ONCE = 5000
 
@@ -30,7 +40,7 @@ def replace_proposals(
     Verdicts are read here, so those given while the model ran count too. A call that is found
     again keeps its id and history, so that a page which is open can still edit it.
     """
-    untouched = recording.annotations.filter(status=Annotation.Status.PROPOSED)
+    untouched = recording.annotations.filter(UNTOUCHED)
     stored = list(untouched.values_list(*Box._fields, "channel", "pk", "label", "version"))
     earlier = {row[:5]: _Earlier(*row[5:]) for row in stored}
     calls = sorted(calls, key=lambda call: call.start_s)
@@ -86,7 +96,7 @@ def _settled(
     """
     starts = [proposal.start_s for proposal in proposals]
     longest_s = max((proposal.end_s - proposal.start_s for proposal in proposals), default=0)
-    verdicts = recording.annotations.exclude(status=Annotation.Status.PROPOSED)
+    verdicts = recording.annotations.exclude(UNTOUCHED)
     for verdict in verdicts.defer("scores", "measurements"):
         for box in {verdict.box, verdict.first_box}:
             by_hand = verdict.source != Annotation.Source.MODEL or box != verdict.first_box

@@ -64,7 +64,7 @@ def _clips(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
 
 
 def _boxes(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int, Example]]:
-    """A rejection means "not a call" only of a model's box that no confirmed one has replaced."""
+    """A rejection means "not a call" unless the box was drawn here or a confirmed one covers it."""
     boxes = Annotation.objects.filter(recording__project=project)
     confirmed = boxes.filter(status=Annotation.Status.CONFIRMED)
     for recording, pk, label_id, start_s, end_s, low_hz, high_hz, channel in confirmed.values_list(
@@ -79,6 +79,8 @@ def _boxes(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
         start_s__lt=OuterRef("end_s"),
         end_s__gt=OuterRef("start_s"),
     )
-    rejected = boxes.filter(status=Annotation.Status.REJECTED, source=Annotation.Source.MODEL)
+    rejected = boxes.filter(status=Annotation.Status.REJECTED).exclude(
+        source=Annotation.Source.PERSON
+    )
     for box in rejected.exclude(Exists(in_its_place)).defer("scores", "measurements"):
         yield box.recording_id, box.pk, Example(Segment(*box.first_box, box.first_channel), ())
