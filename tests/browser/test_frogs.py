@@ -144,3 +144,18 @@ def test_a_species_beyond_the_tenth_is_added_and_tagged_by_name(pond, tmp_path):
     press(pond, "/", "p", "o", "r", "Enter")
     expect(pond.locator("#position")).to_have_text("Clip 1 of 2")
     assert present(pond) == {(0, "POR")}
+
+
+def test_the_second_to_tag_a_clip_is_told_and_chooses(pond, tmp_path, console_errors):
+    upload_and_open(pond, write_chorus(tmp_path / "pond.wav", ["1"]))
+    with pond.context.new_page() as other:
+        other.goto(pond.url)
+        saved(other)
+        press(other, "2")
+        saved(other)
+    press(pond, "1")
+    expect(pond.locator("#save-problem")).to_contain_text("This clip was changed elsewhere")
+    click(pond, "Keep my change")
+    assert present(pond) == {(0, "CAD")}
+    assert all("409" in error for error in console_errors)
+    console_errors.clear()

@@ -54,3 +54,15 @@ def test_a_model_is_retrained_compared_activated_rolled_back_and_uploaded(labell
     follow(page, "Models")
     page.locator("#model-file").set_input_files(tmp_path / "model.zip")
     expect(page.locator("#versions")).to_contain_text("Uploaded")
+
+
+def test_a_training_is_cancelled_and_a_file_that_is_no_model_is_refused(labelled, console_errors):
+    click(labelled, "Retrain")
+    labelled.locator("#cancel-job").click()
+    expect(labelled.locator("#job-title")).to_have_text("Training was cancelled")
+    file = {"name": "notes.zip", "mimeType": "application/zip", "buffer": b"not a model"}
+    labelled.locator("#model-file").set_input_files(file)
+    expect(labelled.locator("#toast")).to_contain_text("isn't a Callbox model")
+    expect(labelled.locator("#versions tr")).to_have_count(1)
+    assert all("400" in error for error in console_errors)
+    console_errors.clear()

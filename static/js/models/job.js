@@ -10,7 +10,7 @@ export function isUnderWay({ state }) {
 
 export function showJob(job, versions) {
   const made = versions.find(({ id }) => id === job?.model);
-  byId("job").hidden = !job || (job.state === "done" && job.kind === "comparison");
+  byId("job").hidden = !job || (job.state === "done" && (job.kind === "comparison" || (made?.active && !job.curve.length)));
   if (!job) return;
   const carryOn = "You can leave this page and carry on working.";
   const [state, text] = {

@@ -8,7 +8,7 @@ const TAG_HEIGHT = 17;
 const TAG_ROWS = 3;
 const HANDLE = 7;
 const MOST_DETAILED = 150;
-const CANDIDATE = "rgb(214 222 235 / 70%)";
+const CANDIDATE = "#dfe6f2";
 const OUTSET = 2; // Keeps the outline off the sound that it surrounds.
 
 function tagText({ label, status, confidence }) {
@@ -101,6 +101,6 @@ export function drawBoxes(context, view, calls, draft) {
   else {
     // Candidates come last, so that their tags give way to the others'.
     for (const call of others) if (!calls.isCandidate(call)) draw(call, 1.5);
-    for (const call of others) if (calls.isCandidate(call)) draw(call, 1);
+    for (const call of others) if (calls.isCandidate(call)) draw(call, 1.25);
   }
 }

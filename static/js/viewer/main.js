@@ -79,7 +79,8 @@ async function open() {
   showCallPanel(parts.calls);
   showSaveStatus(parts.queue);
   showOverview(parts, mode);
-  const commands = { ...commonCommands(parts, showPlot(parts, mode)), ...mode.commands };
+  const common = commonCommands(parts, showPlot(parts, mode));
+  const commands = { ...mode.commands, ...common, ...mode.commands }; // Its own lead the list of keys.
   const search = byId("find-label");
   if (!search.hidden) commands.find = command("Find a label", ["/"], () => search.focus());
   bindKeys(commands, project.labels, mode.choose);

@@ -125,8 +125,8 @@ export class Viewport extends EventTarget {
   }
 
   reveal(box) {
-    this.setChannel(box.channel);
     this.time.reveal(box.start_s, box.end_s);
+    this.setChannel(box.channel);
     this.frequency.reveal(box.low_hz, box.high_hz);
   }
 

@@ -79,6 +79,9 @@ export class Navigation {
     const { current } = this.#clips;
     const showsWhole = current?.start_s > low - SLACK_S && current?.end_s < high + SLACK_S;
     if (!showsWhole) this.#select(this.#clips.at((low + high) / 2));
+    // Otherwise a species' key would relabel a call that is out of sight.
+    const call = this.#calls.selected;
+    if (call && (call.end_s < low || call.start_s > high)) this.#calls.select(null);
   }
 
   #followCall() {
