@@ -1,0 +1,13 @@
+"""The formats that results leave in. A new one is a module here and a line in `FORMATS`."""
+
+from annotator.formats.writers import aoef, audacity, audio_clips, csv_table, raven, workbook
+from annotator.formats.writers.content import Format
+
+FORMATS: dict[str, Format] = {
+    "csv": csv_table.FORMAT,
+    "xlsx": workbook.FORMAT,
+    "raven": raven.FORMAT,
+    "audacity": audacity.FORMAT,
+    "aoef": aoef.FORMAT,
+    "clips": audio_clips.FORMAT,
+}
