@@ -4,7 +4,10 @@ from functools import lru_cache
 from importlib import import_module
 from typing import cast
 
+import numpy as np
+
 from classifier.errors import ModelError, TrainingError
+from classifier.frog.clips import Sound
 from classifier.frog.corpus import Corpus
 from classifier.frog.methods.base import Method, Tagger
 from classifier.learning.model_file import Manifest, Model
@@ -17,6 +20,8 @@ METHODS = {
     "miml-knn": ("MIML-kNN (Xie et al. 2016)", "miml"),
 }
 """Each one's title and module. The first is the default."""
+
+_TRIAL = Sound(np.zeros(8000, np.float32), 16_000, 0, (0, 0.5))
 
 
 def check_training(training: Training) -> None:
@@ -53,12 +58,17 @@ def train_model(corpus: Corpus, training: Training) -> Model:
 
 @lru_cache(maxsize=1)
 def load_tagger(model: Model) -> Tagger:
+    """It is tried once, so that arrays which don't fit together get a clear error."""
     if model.manifest.method not in METHODS:
         raise ModelError("This model doesn't tag clips in a way that this Callbox knows.")
     try:
-        return _method(model.manifest.method).load(model)
+        tagger = _method(model.manifest.method).load(model)
+        trial = tagger.judge(tagger.hearing(_TRIAL))
+        if len(trial.present) != len(model.manifest.labels):
+            raise ValueError("It has more labels than scores, or fewer.")
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise ModelError("The model is incomplete or damaged.") from error
+    return tagger
 
 
 def _method(name: str) -> Method:

@@ -15,6 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from classifier.arrays import Flags, Floats, Ints
 from classifier.audio.stft import Stft
 from classifier.frog.clips import Sound
+from classifier.frog.tagger.filters import Bank, gabors, mel_spaced, triangles
 
 BANDS = 40
 TOP_SHARE = 0.46
@@ -35,6 +36,10 @@ _OFFSETS = (-12, -8, -5, -3, -2, -1, 1, 2, 3, 5, 8, 12)
 _NEIGHBOURS = np.clip(np.arange(BANDS)[:, None] + _OFFSETS, 0, BANDS - 1)
 _DITHER = 3e-4  # Makes what a codec or a low sample rate left empty into plain, faint noise.
 
+# Once it has freed a block this large, glibc keeps each clip's memory for the next. Otherwise it
+# hands it back to the system, and fetching it again takes a fifth of the time.
+np.empty(24 << 20, np.uint8)
+
 
 @dataclass(frozen=True, eq=False)
 class Cells:
@@ -53,14 +58,14 @@ def describe(sound: Sound, rate_hz: int) -> Cells:
     samples = sound.at_rate(rate_hz)
     steps = max(round(len(samples) / grid.fine.hop / _STEP), 1)
     spectra, quick = grid.spectra(samples, frames=(steps + 1) * _STEP)
-    strips = grid.to_strips @ spectra.T
+    strips = grid.to_strips(spectra.T)
     power = strips.reshape(BANDS, _STRIPS, -1).mean(axis=1)
     level = np.log(power)
     ranked = np.sort(_live(level, power.sum(axis=0) > grid.silence), axis=1)
     floor = _quantiles(ranked, 0.2)
     whole = np.hstack([grid.repeats(power), _quantiles(ranked, 0.5, 0.9, 0.99) - floor])
     parts = [
-        grid.pulses(np.sqrt(grid.to_bands @ quick.T)),
+        grid.pulses(np.sqrt(grid.to_bands(quick.T))),
         _levels(power, level, floor),
         _shapes(np.sqrt(power)),
         grid.textures(np.log(strips + np.exp(floor).repeat(_STRIPS, axis=0))),
@@ -71,10 +76,6 @@ def describe(sound: Sound, rate_hz: int) -> Cells:
     duration_s = sound.focus[1] - sound.focus[0]
     packed = (features * 512).astype(np.int16, order="C")
     return Cells(packed, _background(spectra), duration_s, slices)
-
-
-def mel(frequency_hz: Floats) -> Floats:
-    return np.log1p(frequency_hz / 700)
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,13 @@ class _Grid:
         return 3 * BANDS * _DITHER**2 * float(self.fine.window @ self.fine.window)
 
     @cached_property
-    def to_strips(self) -> Floats:
-        return _triangles(np.arange(self.fine.bins) * self.fine.bin_hz, self._strip_hz)
+    def to_strips(self) -> Bank:
+        return Bank(triangles(np.arange(self.fine.bins) * self.fine.bin_hz, self._strip_hz))
 
     @cached_property
-    def to_bands(self) -> Floats:
+    def to_bands(self) -> Bank:
         band_hz = self._strip_hz[_STRIPS // 2 :: _STRIPS]
-        return _triangles(np.arange(self.quick.bins) * self.quick.bin_hz, band_hz)
+        return Bank(triangles(np.arange(self.quick.bins) * self.quick.bin_hz, band_hz))
 
     def spectra(self, samples: Floats, *, frames: int) -> tuple[Floats, Floats]:
         """So many fine frames of the audio at unit power, and the quick frames that match them.
@@ -125,7 +126,7 @@ class _Grid:
     def pulses(self, amplitude: Floats) -> Floats:
         """How deeply each cell's envelope is modulated, at each pulse rate."""
         cells, taper = _cells(amplitude, _QUICK * _FRAMES), _taper(_QUICK * _FRAMES)
-        mean = (cells @ taper / taper.sum())[..., None]
+        mean = (np.vecdot(cells, taper) / taper.sum())[..., None]
         wobble = cells - mean
         wobble *= taper
         depth = _power(scipy.fft.rfft(wobble)) @ self._to_pulses
@@ -133,14 +134,15 @@ class _Grid:
 
     def repeats(self, power: Floats) -> Floats:
         """How each band's calls repeat over the whole clip."""
-        envelope = np.sqrt(power).reshape(BANDS, -1, _QUICK).mean(axis=2)
+        envelope = np.sqrt(power).reshape(BANDS, -1, _QUICK) @ np.ones(_QUICK, np.float32)
         envelope = envelope / envelope.mean(axis=1, keepdims=True) - 1
         spectrum = _power(scipy.fft.rfft(envelope, _REPEAT_POINTS))
         return np.log(spectrum @ self._to_repeats / envelope.shape[1] + 1e-2)
 
     def textures(self, level: Floats) -> Floats:
         """Each cell's ripples along frequency, by their period and how fast they rise or fall."""
-        ripples = (level.T @ _ripple_filters()).view(np.complex64).T.copy()
+        ripples = np.empty((BANDS * len(_RIPPLES), level.shape[1]), np.complex64)
+        ripples.real, ripples.imag = (bank(level) for bank in _ripple_banks())
         spectra = scipy.fft.fft(_cells(ripples, _FRAMES) * _taper(_FRAMES), overwrite_x=True)
         energy = np.log(_power(spectra) @ self._to_sweeps / _FRAMES + 1e-4)
         by_band = energy.reshape(BANDS, len(_RIPPLES), -1, len(_SWEEP_HZ)).swapaxes(1, 2)
@@ -148,21 +150,19 @@ class _Grid:
 
     @cached_property
     def _strip_hz(self) -> Floats:
-        low, high = mel(np.array([_LOWEST_HZ, self.rate_hz * TOP_SHARE]))
-        strip_hz: Floats = 700 * np.expm1(np.linspace(low, high, BANDS * _STRIPS))
-        return strip_hz
+        return mel_spaced(_LOWEST_HZ, self.rate_hz * TOP_SHARE, BANDS * _STRIPS)
 
     @cached_property
     def _to_pulses(self) -> Floats:
-        return _triangles(np.fft.rfftfreq(_QUICK * _FRAMES, self.quick.frame_s), _PULSE_HZ).T
+        return triangles(np.fft.rfftfreq(_QUICK * _FRAMES, self.quick.frame_s), _PULSE_HZ).T
 
     @cached_property
     def _to_repeats(self) -> Floats:
-        return _triangles(np.fft.rfftfreq(_REPEAT_POINTS, _QUICK * self.fine.frame_s), _REPEAT_HZ).T
+        return triangles(np.fft.rfftfreq(_REPEAT_POINTS, _QUICK * self.fine.frame_s), _REPEAT_HZ).T
 
     @cached_property
     def _to_sweeps(self) -> Floats:
-        return _triangles(np.fft.fftfreq(_FRAMES, self.fine.frame_s), _SWEEP_HZ).T
+        return triangles(np.fft.fftfreq(_FRAMES, self.fine.frame_s), _SWEEP_HZ).T
 
 
 _grid = cache(_Grid)
@@ -240,29 +240,16 @@ def _power(spectra: Floats) -> Floats:
     return np.square(magnitude, out=magnitude)
 
 
-def _triangles(frequency_hz: Floats, centre_hz: Floats) -> Floats:
-    """Filters that average a spectrum about each centre, as (centres, frequencies)."""
-    width_hz = np.maximum(np.gradient(centre_hz), frequency_hz[1])
-    weights = np.maximum(1 - np.abs(frequency_hz - centre_hz[:, None]) / width_hz[:, None], 0)
-    filters: Floats = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
-    return filters
-
-
 @cache
-def _ripple_filters() -> Floats:
-    """Gabor filters about each band, as (strips, real and imaginary part of each filter)."""
-    distance = np.arange(BANDS * _STRIPS)[:, None] - np.arange(
-        _STRIPS // 2, BANDS * _STRIPS, _STRIPS
-    )
-    filters = []
-    for period, spread in _RIPPLES:
-        bell = np.exp(-np.square(distance / spread) / 2)
-        bell /= bell.sum(axis=0)
-        wave = np.exp(2j * np.pi * distance / period)
-        filters.append(bell * (wave - (bell * wave).sum(axis=0)))
-    return (
-        np.stack(filters, axis=2).astype(np.complex64).reshape(len(distance), -1).view(np.float32)
-    )
+def _ripple_banks() -> tuple[Bank, Bank]:
+    """The real and the imaginary parts of each band's filter for each ripple."""
+    strips = BANDS * _STRIPS
+    centres = range(_STRIPS // 2, strips, _STRIPS)
+    by_ripple = [
+        gabors(strips, centres, period=period, spread=spread) for period, spread in _RIPPLES
+    ]
+    filters = np.stack(by_ripple, axis=1).reshape(-1, strips)
+    return Bank(filters.real), Bank(filters.imag)
 
 
 @cache

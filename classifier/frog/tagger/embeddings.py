@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -113,11 +114,13 @@ def _tflite(path: Path) -> _Runner | None:
     if given["shape"][-1] not in _RATE_BY_WINDOW or not outputs:
         return None
     interpreter.allocate_tensors()
+    one_at_a_time = threading.Lock()
 
     def run(window: Floats) -> Floats:
-        interpreter.set_tensor(given["index"], window)
-        interpreter.invoke()
-        return np.asarray(interpreter.get_tensor(outputs[0]))
+        with one_at_a_time:
+            interpreter.set_tensor(given["index"], window)
+            interpreter.invoke()
+            return np.asarray(interpreter.get_tensor(outputs[0]))
 
     return int(given["shape"][-1]), run
 

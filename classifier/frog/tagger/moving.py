@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from classifier.arrays import Floats
 from classifier.frog.clips import Sound
-from classifier.frog.tagger.cells import mel
+from classifier.frog.tagger.filters import mel
 
 _SPEED = 0.08  # Frogs of another size or temperature call this much higher and faster, or lower.
 _ECHO_CHANCE = 0.4

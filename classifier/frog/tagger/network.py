@@ -19,7 +19,7 @@ from classifier.progress import Progress
 _UNITS = 64
 _PLACES = 12  # A band's place is told only roughly, so that a call may be a little higher or lower.
 _FURTHEST = 5  # In standard deviations: a stranger feature counts for no more than this.
-_STEPS = 600
+_FEWEST_UPDATES, _MOST_UPDATES = 300, 3000
 _BATCH = 16
 _STEPS_SHOWN = 8  # Of each clip's steps in time, in each batch.
 _RATE = 6e-3
@@ -72,19 +72,20 @@ def fit_network(
     squares = {name: np.zeros_like(array) for name, array in weights.items()}
     batch_shape = (_BATCH, _STEPS_SHOWN, BANDS, len(network.centre))
     noise = _FEATURE_NOISE * rng.standard_normal((2 * _BATCH, *batch_shape[1:]), np.float32)
-    for step in range(1, _STEPS + 1):
-        progress(step / _STEPS)
+    updates = min(_FEWEST_UPDATES + len(clips) * 3 // 4, _MOST_UPDATES)
+    for update in range(1, updates + 1):
+        progress(update / updates)
         rows = rng.integers(len(clips), size=_BATCH)
         inputs = network.standardised(np.stack([_some_steps(clips[row], rng) for row in rows]))
         inputs *= (rng.random((_BATCH, 1, 1, batch_shape[3])) > _DROPOUT) / np.float32(1 - _DROPOUT)
         inputs += noise.ravel()[rng.integers(inputs.size) :][: inputs.size].reshape(batch_shape)
         places = _places(rng.normal(0, _PITCH_JITTER, _BATCH))
         lengths = np.array([[_length_term(clips[row])] for row in rows], np.float32)
-        rate = _RATE * min(step / 30, 1, 2 * (1 - step / _STEPS) + 0.02)
+        rate = _RATE * min(update / 30, 1, 2 * (1 - update / updates) + 0.02)
         for name, gradient in _gradients(network, inputs, places, lengths, truth[rows]).items():
             means[name] += 0.1 * (gradient - means[name])
             squares[name] += 0.01 * (gradient * gradient - squares[name])
-            move = means[name] / (np.sqrt(squares[name] / (1 - 0.99**step)) + 1e-8)
+            move = means[name] / (np.sqrt(squares[name] / (1 - 0.99**update)) + 1e-8)
             pace, decay = _PACE[name]
             weights[name] -= rate * (pace * move + decay * weights[name])
     return network
