@@ -16,7 +16,7 @@ function shape(tag, attributes, ...children) {
 
 /** The chart and its legend. */
 export function learningCurve(points) {
-  const names = Object.keys(points.at(-1)).filter((name) => name !== "epoch");
+  const names = [...new Set(points.flatMap(Object.keys))].filter((name) => name !== "epoch");
   const highest = Math.max(...points.flatMap((point) => names.map((name) => point[name] ?? 0))) || 1;
   const x = (index) => PLOT.left + (index / Math.max(points.length - 1, 1)) * (PLOT.right - PLOT.left);
   const y = (value) => PLOT.bottom - (value / highest) * (PLOT.bottom - PLOT.top);
@@ -41,7 +41,8 @@ export function learningCurve(points) {
   );
   const keys = names.map((name, index) => {
     const title = capitalized(name.replace(/^val_/, "validation_"));
-    return element("span", {}, swatch(color(index)), ` ${title} ${points.at(-1)[name]?.toFixed(2) ?? "–"}`);
+    const latest = points.findLast((point) => Number.isFinite(point[name]))?.[name];
+    return element("span", {}, swatch(color(index)), ` ${title} ${latest?.toFixed(2) ?? "–"}`);
   });
   return [chart, element("figcaption", {}, ...keys)];
 }
