@@ -13,3 +13,9 @@ class InputError(CallboxError):
 
 class ConflictError(CallboxError):
     """A change to something that has itself changed since it was read."""
+
+
+class ThrottledError(CallboxError):
+    def __init__(self, wait_s: int) -> None:
+        super().__init__(f"Too many wrong passwords. Try again in {(wait_s + 59) // 60} min.")
+        self.wait_s = wait_s

@@ -1,10 +1,14 @@
 """Guards that apply to every request."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.template.defaultfilters import filesizeformat
+from django.utils.deprecation import MiddlewareMixin
+
+from annotator.services import roles
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -37,3 +41,13 @@ def limit_body_size(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+class PageRoles(MiddlewareMixin):
+    """Checks the role for a page, and gives it to the templates as `request.role`."""
+
+    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> None:
+        # The API's views find their caller later, and then make the same check.
+        if getattr(view, "login_required", True):
+            role = roles.authorize(request, getattr(view, "view_class", view))
+            request.role = role  # type: ignore[attr-defined]

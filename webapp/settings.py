@@ -16,6 +16,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "annotator",
 ]
 MIDDLEWARE = [
@@ -28,6 +30,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "annotator.middleware.PageRoles",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -94,7 +97,7 @@ REST_FRAMEWORK = {
         "annotator.api.authentication.HashedTokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["annotator.api.authentication.HasRole"],
     "DEFAULT_PARSER_CLASSES": [
         "annotator.api.wire.JsonParser",
         "rest_framework.parsers.FormParser",
@@ -105,6 +108,14 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "annotator.api.wire.Pages",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "annotator.api.errors.error_response",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Callbox",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "COMPONENT_SPLIT_REQUEST": True,  # Without it, a file in a request is described as a URL.
+    "POSTPROCESSING_HOOKS": [],  # Choices stay inline, so that two sets may share a name.
 }
 
 LOGGING = {

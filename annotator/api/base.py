@@ -43,6 +43,8 @@ class Window(Serializer[None]):
 
 
 class ApiView(GenericAPIView[Any]):
+    """`annotator.services.roles` has checked the caller's role before a method is called."""
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)  # The default permission refuses anyone else.

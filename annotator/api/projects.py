@@ -7,9 +7,9 @@ from rest_framework.response import Response
 
 from annotator.api.base import ApiView
 from annotator.api.labels import LabelSerializer
-from annotator.models import ModelVersion, Project
+from annotator.models import Membership, ModelVersion, Project
 from annotator.services import projects
-from annotator.services.access import projects_of
+from annotator.services.access import projects_of, projects_with_role
 
 
 class ActiveModel(serializers.ModelSerializer[ModelVersion]):
@@ -23,10 +23,14 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
     settings = serializers.SerializerMethodField()
     model = ActiveModel()
     clip_s = serializers.FloatField(source="analyzer.clip_s")
+    role = serializers.ChoiceField(Membership.Role.values, help_text="The caller's.")
 
     class Meta:
         model = Project
-        fields = ("id", "name", "profile", "clip_s", "simulated", "labels", "settings", "model")
+        fields = (
+            *("id", "name", "profile", "role", "clip_s", "simulated", "labels", "settings"),
+            "model",
+        )
 
     def get_settings(self, project: Project) -> Any:
         return msgspec.to_builtins(project.analysis_settings)
@@ -45,24 +49,24 @@ class ProjectList(ApiView):
     serializer_class = ProjectSerializer
 
     def get(self, request: Request) -> Response:
-        return self.page(projects_of(self.user).prefetch_related("labels", "model"))
+        return self.page(projects_with_role(self.user).prefetch_related("labels", "model"))
 
     def post(self, request: Request) -> Response:
-        return self.one(
-            projects.create_project(user=self.user, **self.valid(NewProject)), status=201
-        )
+        project = projects.create_project(user=self.user, **self.valid(NewProject))
+        return self.one(projects_with_role(self.user).get(pk=project.pk), status=201)
 
 
 class ProjectDetail(ApiView):
+    owner_methods = frozenset({"DELETE"})
     serializer_class = ProjectSerializer
 
     def get(self, request: Request, pk: int) -> Response:
-        return self.one(projects_of(self.user).get(pk=pk))
+        return self.one(projects_with_role(self.user).get(pk=pk))
 
     def patch(self, request: Request, pk: int) -> Response:
         project = projects_of(self.user).get(pk=pk)
-        changes = self.valid(ProjectChange, partial=True)
-        return self.one(projects.update_project(project=project, **changes))
+        projects.update_project(project=project, **self.valid(ProjectChange, partial=True))
+        return self.get(request, pk)
 
     def delete(self, request: Request, pk: int) -> Response:
         projects.delete_project(project=projects_of(self.user).get(pk=pk))

@@ -108,6 +108,7 @@ class ProjectAnalysis(ApiView):
 
 
 class RecordingDetail(ApiView):
+    owner_methods = frozenset({"DELETE"})
     serializer_class = RecordingSerializer
 
     def get(self, request: Request, pk: int) -> Response:

@@ -1,7 +1,7 @@
 """What a user may reach. Views find objects only here, so an outsider gets a 404."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.models import (
     Annotation,
@@ -19,6 +19,12 @@ from annotator.models import (
 def projects_of(user: User | AnonymousUser) -> QuerySet[Project]:
     memberships = Membership.objects.filter(user__in=[user.pk])
     return Project.objects.filter(pk__in=memberships.values("project"))
+
+
+def projects_with_role(user: User | AnonymousUser) -> QuerySet[Project]:
+    """The same projects, each with the user's `role` in it."""
+    mine = Project.objects.filter(memberships__user__in=[user.pk])
+    return mine.annotate(role=F("memberships__role"))
 
 
 def recordings_of(user: User | AnonymousUser) -> QuerySet[Recording]:

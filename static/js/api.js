@@ -2,6 +2,9 @@
 
 export const API = "/api/v1/";
 
+/** The user's role in the page's project: "owner", "annotator" or "viewer". */
+export const role = document.body.dataset.role;
+
 const UNREACHABLE = "The server can't be reached.";
 const TIMEOUT_MS = 60_000;
 
