@@ -151,10 +151,8 @@ def _check_learnable(corpus: Corpus) -> None:
             f"The tags cover {clips:,} clips, and the limit is {MAX_CLIPS:,}. "
             "Tag the clips in which species call, rather than whole long recordings."
         )
-    if everywhere := [
-        name for name, always in zip(corpus.labels, corpus.truth.all(axis=0), strict=True) if always
-    ]:
+    if everywhere := frozenset.intersection(*(stretch.species for stretch in corpus.stretches)):
         raise TrainingError(
-            f"Every tagged clip holds {' and '.join(everywhere)}, so its absence can't be learned. "
+            f"Every tagged clip holds {min(everywhere)}, so its absence can't be learned. "
             "Tag some clips without it, such as clips with no frogs."
         )

@@ -7,10 +7,12 @@ feature depends on the recorder's gain.
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from classifier.arrays import Flags, Floats, Ints
 from classifier.audio.stft import Stft
@@ -130,14 +132,16 @@ class _Grid:
         wobble = cells - mean
         wobble *= taper
         depth = _power(scipy.fft.rfft(wobble)) @ self._to_pulses
-        return np.log(depth / (mean * mean * len(taper)) + 1e-3)
+        pulses: Floats = np.log(depth / (mean * mean * len(taper)) + 1e-3)
+        return pulses
 
     def repeats(self, power: Floats) -> Floats:
         """How each band's calls repeat over the whole clip."""
         envelope = np.sqrt(power).reshape(BANDS, -1, _QUICK) @ np.ones(_QUICK, np.float32)
         envelope = envelope / envelope.mean(axis=1, keepdims=True) - 1
         spectrum = _power(scipy.fft.rfft(envelope, _REPEAT_POINTS))
-        return np.log(spectrum @ self._to_repeats / envelope.shape[1] + 1e-2)
+        repeats: Floats = np.log(spectrum @ self._to_repeats / envelope.shape[1] + 1e-2)
+        return repeats
 
     def textures(self, level: Floats) -> Floats:
         """Each cell's ripples along frequency, by their period and how fast they rise or fall."""
@@ -227,7 +231,7 @@ def _live(level: Floats, sounding: Flags) -> Floats:
     return level[:, sounding] if sounding.any() and not sounding.all() else level
 
 
-def _cells(rows: Floats, length: int) -> Floats:
+def _cells(rows: NDArray[Any], length: int) -> NDArray[Any]:
     return sliding_window_view(rows, length, axis=-1)[..., :: length // 2, :]
 
 

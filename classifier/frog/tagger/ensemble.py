@@ -64,7 +64,7 @@ class Ensemble:
         settings = _Settings(
             cells_version=_CELLS_VERSION,
             rate_hz=self.hearing.rate_hz,
-            embeddings=embedder and embedder.source,
+            embeddings=embedder.source if embedder else None,
             networks=len(self.networks),
             weights=self.weights,
             bias=self.bias,
@@ -87,7 +87,7 @@ class Ensemble:
             raise ModelError("This model was made by a newer Callbox. Upgrade to use it.")
         source, arrays = settings.embeddings, model.arrays
         return cls(
-            hearing=Hearing(settings.rate_hz, source and find_embedder(source)),
+            hearing=Hearing(settings.rate_hz, find_embedder(source) if source else None),
             networks=[_part(Network, f"network{n}", arrays) for n in range(settings.networks)],
             likenesses={
                 name: _part(Likeness, name, arrays)

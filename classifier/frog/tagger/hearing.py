@@ -33,4 +33,5 @@ class Hearing:
     embedder: Embedder | None
 
     def __call__(self, sound: Sound) -> Heard:
-        return Heard(describe(sound, self.rate_hz), self.embedder and self.embedder.embed(sound))
+        embedding = self.embedder.embed(sound) if self.embedder else None
+        return Heard(describe(sound, self.rate_hz), embedding)

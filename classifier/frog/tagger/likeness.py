@@ -67,7 +67,8 @@ def fit_likeness(
 
 def _compressed(estimates: Floats) -> Floats:
     """More like a logit, to which the step from 0 to 0.2 matters more than that from 0.8 to 1."""
-    return 0.2 * np.arcsinh(estimates / 0.2)
+    compressed: Floats = 0.2 * np.arcsinh(estimates / 0.2)
+    return compressed
 
 
 def _worth_keeping(truth: Flags) -> Ints:

@@ -153,7 +153,7 @@ def _length_term(cells: Cells) -> float:
 def _some_steps(cells: Cells, rng: Generator) -> Ints:
     """Evenly spread. As cells overlap, they cover nearly all of a clip."""
     along = (np.arange(_STEPS_SHOWN) + rng.random()) / _STEPS_SHOWN
-    return cells.features[(along * len(cells.features)).astype(int)]
+    return cells.features.take((along * len(cells.features)).astype(int), axis=0)
 
 
 def _places(shifts: Floats) -> Floats:
