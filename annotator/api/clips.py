@@ -1,11 +1,12 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView
+from annotator.api.base import ApiView, Window
 from annotator.models import Clip
 from annotator.services import clips
 from annotator.services.access import clips_of, recordings_of
@@ -29,7 +30,29 @@ class Review(serializers.Serializer[None]):
         return attrs
 
 
+class TagRow(serializers.Serializer[None]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    score = serializers.FloatField()
+    present = serializers.BooleanField()
+    evidence = serializers.ListField(child=serializers.FloatField())
+
+
+class ClipRow(serializers.Serializer[None]):
+    id = serializers.IntegerField()
+    recording = serializers.IntegerField()
+    start_s = serializers.FloatField()
+    end_s = serializers.FloatField()
+    reviewed = serializers.BooleanField()
+    version = serializers.IntegerField()
+    provenance = serializers.IntegerField()
+    labels = serializers.ListField(child=serializers.CharField())
+    boxed = serializers.ListField(child=serializers.CharField())
+    present = serializers.ListField(child=serializers.CharField())
+    tags = TagRow(many=True)
+
+
 class ClipList(ApiView):
+    @extend_schema(parameters=[Window], responses=ClipRow(many=True))
     def get(self, request: Request, pk: int) -> Response:
         recording = recordings_of(self.user).get(pk=pk)
         ids = self.paginate_queryset(self.in_window(recording.clips.values_list("pk", flat=True)))
@@ -38,12 +61,14 @@ class ClipList(ApiView):
 
 
 class ClipDetail(ApiView):
+    @extend_schema(responses=ClipRow)
     def get(self, request: Request, pk: int) -> Response:
         clip = clips_of(self.user).get(pk=pk)
         vocabulary = Vocabulary(clip.recording.project_id)
         [row] = clips.rows(Clip.objects.filter(pk=pk), vocabulary)
         return Response(row)
 
+    @extend_schema(request=Review, responses=ClipRow)
     def patch(self, request: Request, pk: int) -> Response:
         clip = clips_of(self.user).get(pk=pk)
         clips.review_clip(clip=clip, user=self.user, **self.valid(Review, partial=True))

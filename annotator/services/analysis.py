@@ -4,6 +4,7 @@ from annotator.models import Recording
 from annotator.services import media, recordings, storage
 from annotator.services.analyst import Analyst
 from annotator.services.annotations import measure_missing
+from annotator.services.embeddings import replace_embeddings
 from annotator.services.jobs import Attempt
 from annotator.services.proposals import replace_proposals
 from annotator.services.tags import replace_predictions
@@ -24,6 +25,7 @@ def analyze_recording(attempt: Attempt) -> None:
             replace_proposals(recording=locked, calls=analysis.calls, provenance=provenance)
         if analysis.clips:
             replace_predictions(recording=locked, clips=analysis.clips, provenance=provenance)
+        replace_embeddings(recording=locked, analysis=analysis, provenance=provenance)
         recordings.recount(locked)
     try:
         media.prepare(recording)

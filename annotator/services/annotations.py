@@ -1,6 +1,9 @@
 """What people do to boxes: draw, change, confirm and reject them."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -8,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator.errors import ConflictError, InputError
-from annotator.models import Annotation, Label, Recording, User
+from annotator.models import Annotation, Edit, Label, Recording, User
 from annotator.models.annotations import Box
 from annotator.services import history, recordings, tags
 from annotator.services.analyst import Analyst
@@ -21,52 +24,57 @@ from classifier.errors import AudioError
 ROUNDING_S = 0.001
 ROUNDING_HZ = 1.0
 
+CHANGED = "This box has changed since you loaded it. Reload to see how."
 
-def calls_of(recording: Recording) -> QuerySet[Annotation]:
-    """The boxes that are shown: all but the rejected."""
+
+def calls_of(recording: Recording, statuses: Sequence[str] = ()) -> QuerySet[Annotation]:
+    """The boxes of these statuses, or else those that are shown: all but the rejected."""
+    if statuses:
+        return recording.annotations.filter(status__in=statuses)
     return recording.annotations.exclude(status=Annotation.Status.REJECTED)
 
 
-def create_annotation(
-    *,
-    recording: Recording,
-    user: User,
-    start_s: float,
-    end_s: float,
-    low_hz: float | None = None,
-    high_hz: float | None = None,
-    channel: int | None = None,
-    label: str | None = None,
-) -> Annotation:
-    """Draw a box. The audio gives the frequencies and the model the label, if they are left out."""
-    vocabulary = Vocabulary(recording.project_id)
-    analyst = _analyst(recording)
-    segment = _checked(Segment(start_s, end_s, low_hz, high_hz, channel), recording)
-    annotation = Annotation(
-        recording=recording, status=Annotation.Status.CONFIRMED, source=Annotation.Source.PERSON
-    )
-    if label:
-        annotation.label = vocabulary.find(label)
-    try:
-        call = _describe(analyst, recording, segment)
-    except AudioError:
-        if not label or segment.low_hz is None or segment.high_hz is None:
-            raise
-        annotation.box = Box(segment.start_s, segment.end_s, segment.low_hz, segment.high_hz)
-        annotation.channel = channel or 1
-    else:
-        annotation.box = _completed(segment, call, recording)
-        annotation.channel = call.channel
-        annotation.measurements, annotation.scores = call.measurements, call.scores
-        annotation.provenance = analyst.provenance()
-        if not label:
-            if (guess := vocabulary.by_id(call.label)) is None:
-                raise InputError("label", "No label suggests itself for this box. Choose one.")
-            annotation.label = annotation.proposed_label = guess
-            annotation.proposed_confidence = confidence_of(call, guess, vocabulary)
+def create_annotation(*, recording: Recording, user: User, **box: Any) -> Annotation:
+    """Draw a box from `Segment`'s fields and a label.
+
+    The audio gives the frequencies and the model the label, if they are left out.
+    """
+    [annotation] = _drafts(recording, [box])
     with transaction.atomic():
         _save(annotation, _lock_unchanged(recording), before=None, user=user)
     return annotation
+
+
+def create_annotations(
+    *, recording: Recording, user: User, boxes: Sequence[dict[str, Any]]
+) -> tuple[list[int], int]:
+    """Draw all of the boxes or none. Gives their ids, and how many of them are new.
+
+    A box that a person has already drawn or confirmed is not drawn again, even if it has been
+    edited since, so that a script can retry.
+    """
+    drafts = _drafts(recording, boxes)
+    with transaction.atomic():
+        locked = _lock_unchanged(recording)
+        known: dict[tuple[float, float], list[tuple[int, history.Snapshot]]] = defaultdict(list)
+        edits = Edit.objects.filter(
+            annotation__recording=recording, annotation__status=Annotation.Status.CONFIRMED
+        )
+        for pk, state in edits.values_list("annotation", "after"):
+            known[state["start_s"], state["end_s"]].append((pk, state))
+        ids, created = [], 0
+        for box, draft in zip(boxes, drafts, strict=True):
+            state = history.snapshot(draft)
+            given = {name: state[name] for name, value in box.items() if value not in (None, "")}
+            same_span = known[draft.start_s, draft.end_s]
+            twin = next((pk for pk, old in same_span if given.items() <= old.items()), None)
+            if twin is None:
+                history.save_edit(draft, before=None, user=user)
+                same_span.append((draft.pk, state))
+                created += 1
+            ids.append(twin or draft.pk)
+        _follow(locked, [(min(start for start, _ in known), max(end for _, end in known))])
+    return ids, created
 
 
 def update_annotation(
@@ -87,11 +95,11 @@ def update_annotation(
     new_label = Vocabulary(recording.project_id).find(label) if label else None
     while True:
         if version not in (None, annotation.version):
-            raise ConflictError("This box has changed since you loaded it. Reload to see how.")
+            raise ConflictError(CHANGED)
         before = history.snapshot(annotation)
         undo = status == Annotation.Status.PROPOSED
         if undo and _as_proposed(annotation, new_label, edges):
-            _restore(annotation, recording)
+            restore_proposal(annotation)
         else:
             annotation.label = new_label or annotation.label
             annotation.status = Annotation.Status.CONFIRMED if undo else status
@@ -127,29 +135,95 @@ def measure_missing(recording: Recording) -> None:
         unchanged.update(measurements=_measurements(annotation, recording))
 
 
-def has_proposal(annotation: Annotation) -> bool:
+def _drafts(recording: Recording, boxes: Sequence[dict[str, Any]]) -> list[Annotation]:
+    """Unsaved annotations, all measured in one pass over the audio."""
+    vocabulary, analyst = Vocabulary(recording.project_id), _analyst(recording)
+    labels, segments = [], []
+    for at, box in enumerate(boxes):
+        edges = dict(box)
+        with _numbered(at, len(boxes)):
+            name = edges.pop("label", None)
+            segments.append(_checked(Segment(**edges), recording))
+            labels.append(vocabulary.find(name) if name else None)
+    calls: Sequence[Call | None]
+    try:
+        with recordings.open_recording(recording) as audio:
+            calls = analyst.describe(audio, segments)
+    except AudioError:
+        if not all(labels) or any(None in (one.low_hz, one.high_hz) for one in segments):
+            raise
+        calls = [None] * len(boxes)
+    provenance = analyst.provenance()
+    drafts = []
+    for at, (segment, label, call) in enumerate(zip(segments, labels, calls, strict=True)):
+        with _numbered(at, len(boxes)):
+            drafts.append(draft := _draft(recording, segment, label, call, vocabulary))
+        draft.provenance = provenance if call else None
+    return drafts
+
+
+def _draft(
+    recording: Recording,
+    segment: Segment,
+    label: Label | None,
+    call: Call | None,
+    vocabulary: Vocabulary,
+) -> Annotation:
+    """With no `call`, the audio couldn't be measured, and the person has given all the rest."""
+    annotation = Annotation(
+        recording=recording,
+        status=Annotation.Status.CONFIRMED,
+        source=Annotation.Source.PERSON,
+        **asdict(segment) | {"channel": segment.channel or 1},
+    )
+    if call:
+        annotation.box = _completed(segment, call, recording)
+        annotation.channel = call.channel
+        annotation.measurements, annotation.scores = call.measurements, call.scores
+        if not label and (label := vocabulary.by_id(call.label)):
+            annotation.proposed_label = label
+            annotation.proposed_confidence = confidence_of(call, label, vocabulary)
+    if label is None:
+        raise InputError("label", "No label suggests itself for this box. Choose one.")
+    annotation.label = label
+    return annotation
+
+
+@contextmanager
+def _numbered(at: int, count: int) -> Iterator[None]:
+    """Say which of several boxes is at fault."""
+    try:
+        yield
+    except InputError as error:
+        if count == 1:
+            raise
+        raise InputError(error.field, f"Box {at + 1} of {count}: {error}") from error
+
+
+def _has_proposal(annotation: Annotation) -> bool:
     """Whether the box can go back to being a proposal."""
     by_hand = annotation.source == Annotation.Source.PERSON
     return not by_hand and annotation.proposed_label_id is not None
 
 
 def _as_proposed(annotation: Annotation, label: Label | None, edges: dict[str, Any]) -> bool:
-    """Whether there is a proposal to go back to, and these fields are its own."""
-    if not has_proposal(annotation):
-        if label or edges:
-            return False
-        raise InputError("status", "No model proposed this box. To take it back, reject it.")
+    """Whether these fields, if there are any, are the proposal's own."""
+    if not _has_proposal(annotation):
+        return not (label or edges)
     first = Segment(*annotation.first_box, annotation.first_channel)
     return replace(first, **edges) == first and label in (None, annotation.proposed_label)
 
 
-def _restore(annotation: Annotation, recording: Recording) -> None:
+def restore_proposal(annotation: Annotation) -> None:
+    """Undo every edit, without saving."""
+    if not _has_proposal(annotation):
+        raise InputError("status", "No model proposed this box. To take it back, reject it.")
     annotation.status = Annotation.Status.PROPOSED
     annotation.label = annotation.proposed_label or annotation.label
     if annotation.proposed_box:
         annotation.box, annotation.channel = annotation.first_box, annotation.first_channel
         measured = annotation.proposed_measurements
-        annotation.measurements = measured or _measurements(annotation, recording)
+        annotation.measurements = measured or _measurements(annotation, annotation.recording)
     annotation.proposed_box = annotation.proposed_channel = annotation.proposed_measurements = None
 
 
@@ -231,8 +305,14 @@ def _save(
     annotation: Annotation, locked: Recording, *, before: history.Snapshot | None, user: User
 ) -> None:
     history.save_edit(annotation, before=before, user=user)
-    if annotation.recording.project.tags_clips:
-        for edges in filter(None, (before, history.snapshot(annotation))):
-            tags.follow_boxes(locked, edges["start_s"], edges["end_s"])
+    states = filter(None, (before, history.snapshot(annotation)))
+    _follow(locked, [(state["start_s"], state["end_s"]) for state in states])
+
+
+def _follow(locked: Recording, spans_s: Sequence[tuple[float, float]]) -> None:
+    """Bring tags and counts into step with boxes that have changed in these stretches."""
+    if locked.project.tags_clips:
+        for span_s in spans_s:
+            tags.follow_boxes(locked, *span_s)
     if locked.call_count is not None:
         recordings.recount(locked)
