@@ -161,3 +161,20 @@ def test_a_label_is_renamed_and_merged(project, tmp_path):
     project.locator("#ask-yes").click()
     expect(project.locator("#labels tr")).to_have_count(9)
     assert [row["label"] for row in exported(project)] == ["level"]
+
+
+def test_a_selection_is_analysed_again_and_a_factor_is_corrected(project, tmp_path):
+    paths = [write_sweeps(tmp_path / f"{at}.wav", [at], slowed=10) for at in (0.2, 0.4)]
+    project.locator("#files").set_input_files(paths)
+    expect(project.get_by_role("link", name=".wav")).to_have_count(2)
+    expect(project.locator(".status.queued, .status.analyzing")).to_have_count(0)
+    row = project.locator("tr", has_text="0.2.wav")
+    row.get_by_role("button", name="Analyse again").click()
+    project.get_by_label("Times that the file is slowed down").fill("10")
+    press(project, "Enter")
+    expect(row).to_contain_text("250 kHz")
+    project.get_by_label("Select 0.4.wav").check()
+    click(project, "Analyse selected again")
+    with project.expect_response(lambda reply: reply.request.method == "POST") as queued:
+        click(project, "Analyse")
+    assert queued.value.json() == {"count": 1}
