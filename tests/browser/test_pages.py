@@ -133,7 +133,9 @@ def test_undo_makes_a_corrected_call_a_proposal_again(project, tmp_path):
 
 def test_a_dropped_folder_is_uploaded_at_its_true_speed(project, tmp_path):
     write_sweeps(tmp_path / "litter/day 7/pup.wav", slowed=10)
-    project.get_by_label("Slowed down").fill("10")
+    expect(project.locator("#no-recordings")).to_be_visible()
+    project.get_by_label("Slowed down").click()  # Input reaches a page only once it is painted.
+    press(project, "1", "0")
     data = {"items": [], "files": [str(tmp_path / "litter")], "dragOperationsMask": 1}
     session = project.context.new_cdp_session(project)
     for kind in ("dragEnter", "dragOver", "drop"):
