@@ -108,11 +108,12 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "annotator.api.wire.Pages",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "annotator.api.errors.error_response",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "annotator.api.schema.Operation",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Callbox",
     "VERSION": "1",
+    "DESCRIPTION": "Make a token on your account page, and send it as `Authorization: Token ...`.",
     "SCHEMA_PATH_PREFIX": "/api/v1/",
     "COMPONENT_SPLIT_REQUEST": True,  # Without it, a file in a request is described as a URL.
     "POSTPROCESSING_HOOKS": [],  # Choices stay inline, so that two sets may share a name.

@@ -4,6 +4,7 @@ from typing import Any, NoReturn, TypeVar, cast
 
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound, ParseError
 from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
@@ -43,7 +44,8 @@ class Window(Serializer[None]):
 
 
 class ApiView(GenericAPIView[Any]):
-    """`annotator.services.roles` has checked the caller's role before a method is called."""
+    # `annotator.services.roles` checks the caller's role before a method is called. Docstrings of
+    # views and their methods are published in the schema.
 
     @property
     def user(self) -> User:
@@ -68,6 +70,7 @@ class ApiView(GenericAPIView[Any]):
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
+@extend_schema(exclude=True)
 class UnknownAddress(ApiView):
     """Answers in JSON. Django's redirect for a missing slash would turn a POST into a GET."""
 

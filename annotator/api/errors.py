@@ -5,13 +5,14 @@ from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist, SuspiciousOperation
 from django.db import IntegrityError
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
-from annotator.errors import ConflictError, InputError
+from annotator.errors import ConflictError, InputError, ThrottledError
 from classifier.errors import CallboxError
 
 
@@ -25,6 +26,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return Response({"detail": str(error), "fields": {field: [str(error)]}}, status=400)
         case ConflictError():
             return Response({"detail": str(error)}, status=409)
+        case ThrottledError(wait_s=wait_s):
+            return Response({"detail": str(error)}, 429, headers={"Retry-After": str(wait_s)})
         case IntegrityError():  # Such as a label that was merged away during the request.
             return Response({"detail": "Somebody changed this at the same time. Try again."}, 409)
         case CallboxError() | SuspiciousOperation():
@@ -36,6 +39,13 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
         case OSError(errno=errno.ENOSPC):
             return Response({"detail": "The disk of Callbox's data folder is full."}, status=507)
     return exception_handler(error, context)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        detail = "Callbox met an unexpected error. Its log has the details."
+        return JsonResponse({"detail": detail}, status=500)
+    return defaults.server_error(request)
 
 
 def _flat(faults: Any) -> list[str]:

@@ -1,3 +1,4 @@
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,12 +19,16 @@ class ChangeSerializer(serializers.ModelSerializer[Edit]):
 class AnnotationHistory(ApiView):
     serializer_class = ChangeSerializer
 
+    @extend_schema(responses=ChangeSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
+        """Oldest first. `before` is null for a drawn box."""
         return self.page(annotations_of(self.user).get(pk=pk).history.select_related("user"))
 
 
 class ClipHistory(ApiView):
     serializer_class = ChangeSerializer
 
+    @extend_schema(responses=ChangeSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
+        """Oldest first. `before` and `after` hold `reviewed` and `labels`."""
         return self.page(clips_of(self.user).get(pk=pk).history.select_related("user"))

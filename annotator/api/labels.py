@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,6 +18,22 @@ class LabelSerializer(serializers.ModelSerializer[Label]):
         fields = ("id", "name", "color", "description", "dominant_hz")
 
 
+class Uses(serializers.Serializer[None]):
+    boxes = serializers.IntegerField()
+    clips = serializers.IntegerField()
+
+
+class UsedLabel(LabelSerializer):
+    uses = Uses(help_text="How many of people's verdicts name it.")
+
+    class Meta(LabelSerializer.Meta):
+        fields = (*LabelSerializer.Meta.fields, "uses")  # type: ignore[assignment]
+
+
+class LabelFilters(serializers.Serializer[None]):
+    name = serializers.CharField(required=False, source="name__iexact")
+
+
 class LabelFields(Change):
     name = serializers.CharField()
     color = serializers.RegexField(
@@ -31,30 +48,40 @@ class Merge(serializers.Serializer[None]):
 
 
 class LabelList(ApiView):
+    @extend_schema(parameters=[LabelFilters], responses=UsedLabel(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        page = self.paginate_queryset(projects_of(self.user).get(pk=pk).labels.all()) or []
+        chosen = projects_of(self.user).get(pk=pk).labels.filter(**self.query(LabelFilters))
+        page = self.paginate_queryset(chosen) or []
         return self.get_paginated_response(_with_uses(list(page)))
 
+    @extend_schema(request=LabelFields, responses={201: UsedLabel})
     def post(self, request: Request, pk: int) -> Response:
+        """For a species, `name` is its code and `description` its full name."""
         project = projects_of(self.user).get(pk=pk)
         return _reply(labels.add_label(project=project, **self.valid(LabelFields)), status=201)
 
 
 class LabelDetail(ApiView):
+    serializer_class = UsedLabel
+
     def get(self, request: Request, pk: int) -> Response:
         return _reply(labels_of(self.user).get(pk=pk))
 
+    @extend_schema(request=LabelFields)
     def patch(self, request: Request, pk: int) -> Response:
         label = labels_of(self.user).get(pk=pk)
         return _reply(labels.update_label(label=label, **self.valid(LabelFields, partial=True)))
 
     def delete(self, request: Request, pk: int) -> Response:
+        """A label that is in use gives 409."""
         labels.delete_label(label=labels_of(self.user).get(pk=pk))
         return Response(status=204)
 
 
 class LabelMerge(ApiView):
+    @extend_schema(request=Merge, responses=UsedLabel)
     def post(self, request: Request, pk: int) -> Response:
+        """Move its boxes and tags to the label `into`, which is the reply. It can't be undone."""
         label = labels_of(self.user).get(pk=pk)
         return _reply(labels.merge_label(label=label, **self.valid(Merge)))
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 import msgspec
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,6 +11,9 @@ from annotator.api.labels import LabelSerializer
 from annotator.models import Membership, ModelVersion, Project
 from annotator.services import projects
 from annotator.services.access import projects_of, projects_with_role
+from classifier.profiles import PROFILE_MODULES
+
+_NO_SUCH_PROFILE = {"invalid_choice": f"It must be one of: {', '.join(PROFILE_MODULES)}."}
 
 
 class ActiveModel(serializers.ModelSerializer[ModelVersion]):
@@ -21,8 +25,10 @@ class ActiveModel(serializers.ModelSerializer[ModelVersion]):
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     labels = LabelSerializer(many=True)
     settings = serializers.SerializerMethodField()
-    model = ActiveModel()
-    clip_s = serializers.FloatField(source="analyzer.clip_s")
+    model = ActiveModel(allow_null=True, help_text="Null in a frog project that has none yet.")
+    clip_s = serializers.FloatField(
+        source="analyzer.clip_s", allow_null=True, help_text="Null where no clips are tagged."
+    )
     role = serializers.ChoiceField(Membership.Role.values, help_text="The caller's.")
 
     class Meta:
@@ -32,8 +38,8 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
             "model",
         )
 
-    def get_settings(self, project: Project) -> Any:
-        return msgspec.to_builtins(project.analysis_settings)
+    def get_settings(self, project: Project) -> dict[str, Any]:
+        return dict(msgspec.to_builtins(project.analysis_settings))
 
 
 class ProjectChange(serializers.Serializer[None]):
@@ -42,16 +48,26 @@ class ProjectChange(serializers.Serializer[None]):
 
 
 class NewProject(ProjectChange):
-    profile = serializers.CharField()
+    profile = serializers.ChoiceField(list(PROFILE_MODULES), error_messages=_NO_SUCH_PROFILE)
+
+
+class ProjectFilters(serializers.Serializer[None]):
+    name = serializers.CharField(required=False)
+    profile = serializers.ChoiceField(list(PROFILE_MODULES), required=False)
+    role = serializers.ChoiceField(Membership.Role.values, required=False)
 
 
 class ProjectList(ApiView):
     serializer_class = ProjectSerializer
 
+    @extend_schema(parameters=[ProjectFilters], responses=ProjectSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(projects_with_role(self.user).prefetch_related("labels", "model"))
+        chosen = projects_with_role(self.user).filter(**self.query(ProjectFilters))
+        return self.page(chosen.prefetch_related("labels", "model"))
 
+    @extend_schema(request=NewProject, responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
+        """You own it. It starts with its profile's labels."""
         project = projects.create_project(user=self.user, **self.valid(NewProject))
         return self.one(projects_with_role(self.user).get(pk=project.pk), status=201)
 
@@ -63,11 +79,14 @@ class ProjectDetail(ApiView):
     def get(self, request: Request, pk: int) -> Response:
         return self.one(projects_with_role(self.user).get(pk=pk))
 
+    @extend_schema(request=ProjectChange)
     def patch(self, request: Request, pk: int) -> Response:
+        """Settings left out keep their values. New ones hold from the next analysis."""
         project = projects_of(self.user).get(pk=pk)
         projects.update_project(project=project, **self.valid(ProjectChange, partial=True))
         return self.get(request, pk)
 
     def delete(self, request: Request, pk: int) -> Response:
+        """This also removes its audio."""
         projects.delete_project(project=projects_of(self.user).get(pk=pk))
         return Response(status=204)

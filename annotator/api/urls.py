@@ -39,6 +39,8 @@ urlpatterns = [
     path("models/<int:pk>/compare/", versions.VersionComparison.as_view()),
     path("models/<int:pk>/outcomes/", versions.VersionOutcomes.as_view()),
     path("models/<int:pk>/model.zip", versions.VersionFile.as_view()),
+    path("", include("annotator.api.account")),
+    path("", include("annotator.api.docs")),
     path("", include("annotator.api.exports")),
     path("", include("annotator.api.imports")),
     path("", include("annotator.api.media")),

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.http import FileResponse
 from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,9 +19,10 @@ from annotator.services.vocabulary import Vocabulary
 
 
 class VersionSerializer(serializers.ModelSerializer[ModelVersion]):
-    """For versions of one project, each with its comparison's `report`."""
+    # For versions of one project, each with its comparison's `report`.
 
-    user = serializers.CharField()
+    user = serializers.CharField(allow_null=True)
+    groups = serializers.ListField(child=serializers.CharField(), help_text="It trained on these.")
     labels = serializers.SerializerMethodField()
     comparison = serializers.SerializerMethodField()
 
@@ -38,8 +40,8 @@ class VersionSerializer(serializers.ModelSerializer[ModelVersion]):
     def get_labels(self, version: ModelVersion) -> list[str]:
         return list(versions.label_names(version, self.vocabulary))
 
-    def get_comparison(self, version: Any) -> Any:
-        report = version.report
+    def get_comparison(self, version: Any) -> dict[str, Any] | None:
+        report: dict[str, Any] | None = version.report
         if report and report["model"]:
             report["model"]["id"] = version.pk  # A new version is compared before it has one.
         return report
@@ -47,6 +49,21 @@ class VersionSerializer(serializers.ModelSerializer[ModelVersion]):
 
 class ModelUpload(serializers.Serializer[None]):
     file = serializers.FileField(allow_empty_file=True)
+
+
+class VersionFilters(serializers.Serializer[None]):
+    origin = serializers.ChoiceField(ModelVersion.Origin.values, required=False)
+    method = serializers.CharField(required=False)
+
+
+class Outcome(serializers.Serializer[None]):
+    id = serializers.IntegerField(help_text="An annotation's or a clip's.")
+    recording = serializers.IntegerField()
+    file = serializers.CharField()
+    start_s = serializers.FloatField()
+    end_s = serializers.FloatField()
+    truth = serializers.ListField(child=serializers.CharField(), help_text="People's labels.")
+    predicted = serializers.ListField(child=serializers.CharField(), help_text="The model's.")
 
 
 class OutcomeFilters(serializers.Serializer[None]):
@@ -59,6 +76,8 @@ class OutcomeFilters(serializers.Serializer[None]):
 
 
 class VersionView(ApiView):
+    serializer_class = VersionSerializer
+
     def reported(self) -> QuerySet[ModelVersion]:
         return (
             versions_of(self.user).select_related("user").annotate(report=F("comparison__report"))
@@ -71,13 +90,18 @@ class VersionView(ApiView):
 
 
 class VersionList(VersionView):
+    @extend_schema(parameters=[VersionFilters], responses=VersionSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
+        """Newest first."""
         project = projects_of(self.user).get(pk=pk)
-        page = self.paginate_queryset(self.reported().filter(project=project))
+        chosen = self.reported().filter(project=project, **self.query(VersionFilters))
+        page = self.paginate_queryset(chosen)
         shown = VersionSerializer(page, many=True, context={"project_id": pk})
         return self.get_paginated_response(shown.data)
 
+    @extend_schema(request={"multipart/form-data": ModelUpload}, responses={201: VersionSerializer})
     def post(self, request: Request, pk: int) -> Response:
+        """Add a downloaded model, and queue its comparison with the active one."""
         project = projects_of(self.user).get(pk=pk)
         source = Path(self.valid(ModelUpload)["file"].temporary_file_path())
         version = model_files.upload_model(project=project, user=self.user, source=source)
@@ -90,11 +114,14 @@ class VersionDetail(VersionView):
 
 
 class VersionActivation(VersionView):
+    @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
+        """Use it from the next analysis on. This is also how to roll back."""
         versions.activate(version=versions_of(self.user).get(pk=pk))
         return self.reply(pk)
 
     def delete(self, request: Request, pk: int) -> Response:
+        """If it is in use, go back to the starter, or to no model."""
         versions.deactivate(version=versions_of(self.user).get(pk=pk))
         return Response(status=204)
 
@@ -102,20 +129,26 @@ class VersionActivation(VersionView):
 class VersionComparison(ApiView):
     serializer_class = JobSerializer
 
+    @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
+        """Compare it anew with the active model."""
         version = versions_of(self.user).get(pk=pk)
         return self.one(comparison.request_comparison(version=version, user=self.user), status=202)
 
 
 class VersionOutcomes(ApiView):
+    @extend_schema(parameters=[OutcomeFilters], responses=Outcome(many=True))
     def get(self, request: Request, pk: int) -> Response:
+        """The calls or clips behind its comparison."""
         version = versions_of(self.user).get(pk=pk)
         outcomes = comparison.outcomes_of(version, **self.query(OutcomeFilters))
         return self.get_paginated_response(self.paginate_queryset(outcomes))
 
 
 class VersionFile(ApiView):
+    @extend_schema(responses={(200, "application/zip"): bytes})
     def get(self, request: Request, pk: int) -> FileResponse:
+        """Its file, which `callbox analyze --model` also takes."""
         version = versions_of(self.user).get(pk=pk)
         name = slugify(f"{version.project} model {version.number}", allow_unicode=True)
         file = model_files.open_model_file(version)

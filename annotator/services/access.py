@@ -14,6 +14,7 @@ from annotator.models import (
     Recording,
     User,
 )
+from annotator.models.teams import Invitation
 
 
 def projects_of(user: User | AnonymousUser) -> QuerySet[Project]:
@@ -25,6 +26,14 @@ def projects_with_role(user: User | AnonymousUser) -> QuerySet[Project]:
     """The same projects, each with the user's `role` in it."""
     mine = Project.objects.filter(memberships__user__in=[user.pk])
     return mine.annotate(role=F("memberships__role"))
+
+
+def members_of(user: User | AnonymousUser) -> QuerySet[Membership]:
+    return Membership.objects.filter(project__in=projects_of(user)).select_related("user")
+
+
+def invitations_of(user: User | AnonymousUser) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(project__in=projects_of(user))
 
 
 def recordings_of(user: User | AnonymousUser) -> QuerySet[Recording]:

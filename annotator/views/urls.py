@@ -1,5 +1,6 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
+from django.views.generic import TemplateView
 
 from annotator.views import accounts, projects, recordings
 
@@ -17,7 +18,10 @@ urlpatterns = [
     path("projects/<int:pk>/export/", projects.project_tab, {"template": "export.html"}, "export"),
     path("projects/<int:pk>/team/", projects.project_tab, {"template": "team.html"}, "team"),
     path("recordings/<int:pk>/", recordings.recording, name="recording"),
-    path("login/", LoginView.as_view(template_name="login.html"), name="login"),
+    path("login/", accounts.SignIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("setup/<str:key>/", accounts.first_account, name="first-account"),
+    path("join/<str:key>/", accounts.join, name="join"),
+    path("reset/<str:key>/", accounts.reset, name="reset"),
+    path("account/", TemplateView.as_view(template_name="account.html"), name="account"),
 ]

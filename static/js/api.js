@@ -17,7 +17,7 @@ export class ApiError extends Error {
 }
 
 // Read each time, as signing in again in another tab changes it.
-function csrfToken() {
+export function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 }
 

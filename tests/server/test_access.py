@@ -1,24 +1,37 @@
 """Every route is walked, as found in the URLconf, so that a new one can't be left open."""
 
-import re
-
 import pytest
 from django.apps import apps
+from django.core.exceptions import ImproperlyConfigured
+from django.http import HttpResponse
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import include, path
+from rest_framework.decorators import api_view
 
-from annotator.models import Clip, Provenance
 from tests.support.lab import Scientist
+from tests.support.routes import colleague, furnish, path_to, routes
 
-PUBLIC = {"login/", "logout/", "setup/<str:key>/"}
+PUBLIC = {"login/", "logout/", "setup/<str:key>/", "join/<str:key>/", "reset/<str:key>/"}
 METHODS = ("get", "post", "put", "patch", "delete")
-CHANGE = {"name": "Taken", "label": "flat", "start_s": 0.1, "end_s": 0.2}
+CHANGE = {"name": "Taken", "label": "flat", "start_s": 0.1, "end_s": 0.2, "role": "owner"}
+# No role guards these, as they name no project. A new one belongs here only if it reaches none.
+WITHOUT_ID = {
+    *("", "account/", "demo/", "api/v1/", "api/v1/docs/", "api/v1/schema/", "api/v1/projects/"),
+    *("api/v1/account/", "api/v1/account/password/", "api/v1/tokens/"),
+    *("api/v1/invitations/accept/", "api/v1/archives/"),
+}
 
 
-def routes(resolver, prefix=""):
-    for entry in resolver.url_patterns:
-        route = prefix + str(entry.pattern)
-        yield from routes(entry, route) if isinstance(entry, URLResolver) else [route]
+def careless(request, **ids):
+    return HttpResponse()
+
+
+urlpatterns = [
+    path("", include("annotator.views.urls")),
+    path("recordings/<int:pk>/careless/", careless),
+    path("api/v1/recordings/<int:pk>/careless/", api_view(["GET", "POST"])(careless)),
+    path("nameless/<int:number>/", careless),
+]
 
 
 def stored():
@@ -26,63 +39,93 @@ def stored():
 
 
 @pytest.fixture
-def paths(ada, recording):
+def ids(ada):
+    return furnish(ada)
+
+
+@pytest.fixture
+def paths(ids):
     """For each route that needs a login, a path to something of Ada's."""
-    project = ada.get(f"projects/{ada.project}/")
-    clip = Clip.objects.create(
-        recording_id=recording, start_s=0, end_s=1, provenance=Provenance.objects.get()
-    )
-    ids = {
-        "labels": project["labels"][0]["id"],
-        "models": project["model"]["id"],
-        "jobs": ada.ask("post", f"projects/{ada.project}/training/").json()["id"],
-        "clips": clip.pk,
-        "projects": ada.project,
-        "recordings": recording,
-        "annotations": ada.calls(recording)[0]["id"],
-    }
-
-    def path(route):
-        owned = re.sub(r"(\w+)/<int:pk>", lambda found: f"{found[1]}/{ids[found[1]]}", route)
-        return "/" + re.sub(r"<[^>]+>", "0", owned)
-
-    return {route: path(route) for route in routes(get_resolver()) if route not in PUBLIC}
+    return {route: path_to(route, ids) for route in routes() if route not in PUBLIC}
 
 
 def ask_everything(client, paths):
     before = stored()
     answers = {
-        (method, path): getattr(client, method)(path, CHANGE, content_type="application/json")
-        for path in paths
+        (method, address): getattr(client, method)(address, CHANGE, content_type="application/json")
+        for address in paths
         for method in METHODS
     }
     assert stored() == before
     return answers
 
 
-def test_no_route_answers_without_a_login(client, paths):
-    for (method, path), response in ask_everything(client, paths.values()).items():
-        if path.startswith("/api/"):
-            assert response.status_code == 401, (method, path)
-        else:
-            assert response.headers.get("Location", "").startswith("/login/"), (method, path)
+def test_every_route_is_closed_to_the_anonymous_and_outsiders_and_read_only_to_viewers(
+    ada, client, paths
+):
+    for (method, address), response in ask_everything(client, paths.values()).items():
+        sent_to_login = response.headers.get("Location", "").startswith("/login/")
+        assert response.status_code == 401 or sent_to_login, (method, address)
 
-
-def test_no_route_shows_an_outsider_that_something_exists(ada, client, paths):
-    owned = [path for route, path in paths.items() if "<" in route]
+    assert {route for route in paths if "<" not in route} == WITHOUT_ID
+    owned = [address for route, address in paths.items() if route not in WITHOUT_ID]
     client.force_login(Scientist("eve").user)
-    for asked, response in ask_everything(client, owned).items():
-        assert response.status_code in (404, 405), asked
-    client.force_login(ada.user)
-    assert [path for path in owned if client.get(path).status_code == 404] == []
+    own_only = paths["api/v1/tokens/<int:pk>/"]
+    for (method, address), response in ask_everything(client, owned).items():
+        if address != own_only or method == "delete":
+            assert response.status_code == 404, (method, address)
+
+    leaving = paths["api/v1/projects/<int:pk>/members/me/"]
+    shared = [address for address in owned if address not in (own_only, leaving)]
+    client.force_login(colleague(ada, "vi", "viewer").user)
+    for (method, address), response in ask_everything(client, shared).items():
+        if method != "get" or address.endswith("/invitations/"):
+            assert response.status_code == 403, (method, address)
+        else:  # A 400 asks for a query.
+            assert response.status_code in (200, 400, 405), (method, address)
+
+
+def test_an_annotator_may_not_delete_audio_or_manage_the_team(ada, ids):
+    annotator = colleague(ada, "an", "annotator")
+    before = stored()
+    for method, route in [
+        ("delete", "projects/<int:pk>/"),
+        ("delete", "recordings/<int:pk>/"),
+        ("get", "projects/<int:pk>/invitations/"),
+        ("post", "projects/<int:pk>/invitations/"),
+        ("delete", "invitations/<int:pk>/"),
+        ("patch", "members/<int:pk>/"),
+        ("delete", "members/<int:pk>/"),
+        ("post", "members/<int:pk>/reset/"),
+    ]:
+        response = annotator.ask(method, path_to(route, ids)[1:], **CHANGE)
+        assert (response.status_code, response.json()["detail"][:13]) == (403, "Only an owner")
+    assert stored() == before
+    assert annotator.edit({"id": ids["annotations"]}, label="flat").status_code == 200
+
+
+def test_a_new_route_that_checks_nothing_is_closed(ada, recording, client, settings):
+    people = {
+        Scientist("eve"): (404, 404),
+        colleague(ada, "vi", "viewer"): (200, 403),
+        ada: (200, 200),
+    }
+    settings.ROOT_URLCONF = __name__
+    for person, expected in people.items():
+        client.force_login(person.user)
+        for root in ("", "/api/v1"):
+            address = f"{root}/recordings/{recording}/careless/"
+            assert (client.get(address).status_code, client.post(address).status_code) == expected
+    with pytest.raises(ImproperlyConfigured, match="must start with a collection"):
+        client.get("/nameless/1/")
 
 
 def test_an_outsider_lists_only_their_own_projects(ada, client):
     ada.ask("patch", f"projects/{ada.project}/", name="Unpublished")
     client.force_login(Scientist("eve").user)
-    for path in ("/", "/api/v1/projects/"):
-        assert b"Pups" in client.get(path).content
-        assert b"Unpublished" not in client.get(path).content
+    for address in ("/", "/api/v1/projects/"):
+        assert b"Pups" in client.get(address).content
+        assert b"Unpublished" not in client.get(address).content
 
 
 def test_a_session_can_write_only_with_the_csrf_token(ada):
@@ -104,17 +147,16 @@ def test_ids_in_a_body_reach_no_other_project(ada, recording):
     eve = Scientist("eve")
     mine, theirs = (who.labels()["flat"]["id"] for who in (eve, ada))
     before = stored()
-    for method, path, fields in [
+    for method, address, fields in [
         ("post", f"labels/{mine}/merge/", {"into": theirs}),
         ("post", f"projects/{eve.project}/analyze/", {"recordings": [recording]}),
         ("patch", f"projects/{eve.project}/recordings/", {"recordings": [recording], "start": ""}),
     ]:
-        assert eve.ask(method, path, **fields).status_code == 400
+        assert eve.ask(method, address, **fields).status_code == 400
     assert stored() == before
 
 
-@pytest.mark.parametrize("value", [None, "", "nan", "a\0", -1, 10**30, 1e308, [[1]], {"": {}}])
-def test_no_odd_value_gives_a_server_error(ada, recording, paths, value):
+def test_no_odd_value_gives_a_server_error(ada, paths):
     changes = {
         ("patch", "labels/<int:pk>/"): "name color description dominant_hz",
         ("post", "labels/<int:pk>/merge/"): "into",
@@ -125,10 +167,13 @@ def test_no_odd_value_gives_a_server_error(ada, recording, paths, value):
         ("post", "projects/<int:pk>/training/"): "method epochs embeddings",
         ("post", "projects/<int:pk>/models/"): "file",
     }
-    for (method, route), names in changes.items():
-        path = paths[f"api/v1/{route}"].removeprefix("/api/v1/")
-        for name in names.split():
-            assert ada.ask(method, path, **{name: value}).status_code < 500
-    for route in ("recordings/<int:pk>/clips/", "models/<int:pk>/outcomes/"):
-        query = dict.fromkeys(("start_s", "end_s", "truth", "baseline"), str(value))
-        assert ada.client.get(paths[f"api/v1/{route}"], query).status_code < 500
+    for value in (None, "", "nan", "a\0", -1, 10**30, 1e308, [[1]], {"": {}}):
+        for (method, route), names in changes.items():
+            address = paths[f"api/v1/{route}"].removeprefix("/api/v1/")
+            for name in names.split():
+                assert ada.ask(method, address, **{name: value}).status_code < 500
+        for route in ("recordings/<int:pk>/clips/", "models/<int:pk>/outcomes/"):
+            query = dict.fromkeys(("start_s", "end_s", "truth", "baseline"), str(value))
+            assert ada.client.get(paths[f"api/v1/{route}"], query).status_code < 500
+    for route in ("projects/<int:pk>/", "recordings/<int:pk>/", "tokens/<int:pk>/"):
+        assert ada.ask("delete", route.replace("<int:pk>", str(10**30))).status_code == 404

@@ -1,6 +1,6 @@
 // One label, edited in place.
 
-import { send } from "../api.js";
+import { role, send } from "../api.js";
 import { ask } from "../dialog.js";
 import { button, byId, element, field, showError, warnOnLeaving } from "../dom.js";
 import { count } from "../format.js";
@@ -63,6 +63,7 @@ export function labelRow(label, { labels, hasClips, onChange }) {
   const cell = (name, title, properties) => {
     const ariaLabel = `${title} of ${label.name}`;
     const input = element("input", { name, ariaLabel, ...properties, value: label[name] ?? "" });
+    input.disabled = role === "viewer";
     input.onchange = () => save(label, input);
     return element("td", { className: name === "description" ? "wide" : "" }, input);
   };
@@ -81,7 +82,7 @@ export function labelRow(label, { labels, hasClips, onChange }) {
     element("td", { className: "number" }, used || "–"),
     element(
       "td",
-      { className: "actions" },
+      { className: "actions for-annotators" },
       action("Merge", merge, { disabled: alone }),
       action("Delete", remove, { className: "danger", disabled: alone || Boolean(used) }),
     ),

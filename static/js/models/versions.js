@@ -1,6 +1,6 @@
 // The list of model versions.
 
-import { API, send } from "../api.js";
+import { API, role, send } from "../api.js";
 import { button, element } from "../dom.js";
 
 export function versionName({ number }) {
@@ -37,7 +37,7 @@ export function versionRows(versions, { shown, choose, act }) {
       element(
         "td",
         { className: "actions" },
-        switchButton(version),
+        role !== "viewer" && switchButton(version),
         element("a", { className: "button", href: `${API}models/${version.id}/model.zip`, download: "" }, "Download"),
       ),
     ),
