@@ -159,6 +159,6 @@ def first_keys(
 
 
 def _clock(start: str, seconds: str) -> Expression:
-    whole_ms = Cast(F(seconds) * 1000, models.BigIntegerField())  # SQLite adds no fractions.
+    whole_ms = Cast(F(seconds) * 1000, models.IntegerField())  # SQLite adds no fractions.
     later = ExpressionWrapper(whole_ms * timedelta(milliseconds=1), models.DurationField())
     return ExpressionWrapper(F(start) + later, models.DateTimeField())
