@@ -76,7 +76,10 @@ class Annotation(models.Model):
         indexes = (
             models.Index(fields=["recording", "start_s"], name="annotations_in_time"),
             # The gallery's orders. A label is of one project, so these need no column for that.
-            models.Index(fields=["label", "status", "recording", "start_s"], name="kinds_in_time"),
+            models.Index(
+                fields=["label", "status", "recording", "start_s", "id", "proposed_confidence"],
+                name="kinds_in_time",
+            ),
             models.Index(
                 fields=["label", "status", "proposed_confidence", "recording"],
                 name="kinds_by_confidence",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.errors import InputError
 from annotator.models import Annotation, Recording, User
@@ -32,7 +32,10 @@ class CallGallery(Gallery):
         return rows.filter(label__in=self.labels) if self.labels else rows
 
     def in_time(self, after: Key | None, count: int) -> list[Key]:
-        lanes = self._lanes(self._narrowed(), self.filters.status or _SHOWN)
+        # Adding 0 keeps SQLite from reading by confidence, and then sorting all that it read.
+        rows = Annotation.objects.alias(confidence=F("proposed_confidence") + 0)
+        rows = self.placed(rows.filter(self.confident("confidence")))
+        lanes = self._lanes(rows, self.filters.status or _SHOWN)
         return first_keys(lanes, ("recording_id", "start_s", "id"), after, count)
 
     def by_confidence(self, after: Key | None, count: int) -> list[Key]:

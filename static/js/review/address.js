@@ -16,6 +16,10 @@ export function isIndependent(query = currentQuery()) {
   return query.has("sample") && query.has("independent");
 }
 
+export function isQueue(query) {
+  return query.get("order") === "learning" && !query.has("like") && !query.has("sample");
+}
+
 /** Whether filtering by `name` would give away what is hidden. */
 export function isTelling(name, query) {
   if (SETTINGS.includes(name) || PAGING.includes(name)) return false;
@@ -43,6 +47,7 @@ export function change(values = {}) {
     else query.delete(name);
   }
   if (!query.has("sample")) query.delete("independent");
+  if (isQueue(query)) query.delete("status");
   for (const name of filterNames(query)) if (isTelling(name, query)) query.delete(name);
   history.pushState(null, "", `?${query}`);
   dispatchEvent(new PopStateEvent("popstate"));

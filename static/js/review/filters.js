@@ -1,9 +1,9 @@
 // The form beside the gallery, which shows the address and changes it.
 
 import { get } from "../api.js";
-import { byId, element, field } from "../dom.js";
+import { byId, element, field, pageData } from "../dom.js";
 import { capitalized } from "../format.js";
-import { blindness, change, filterNames, isTelling } from "./address.js";
+import { blindness, change, filterNames, isQueue, isTelling } from "./address.js";
 
 const MAX_METADATA_VALUES = 500;
 
@@ -58,7 +58,11 @@ export function showFilters(query) {
     else control.value = value?.slice(0, 19) ?? "";
     control.disabled = isTelling(control.name, query);
   }
-  form.elements.order.disabled = query.has("like") || query.has("sample");
+  const { order, status } = form.elements;
+  order.disabled = query.has("like") || query.has("sample");
+  status.disabled ||= isQueue(query);
+  const unfiltered = query.has("sample") || pageData().hasClips ? "Any" : "Not rejected";
+  status.options[0].text = isQueue(query) ? "To review" : unfiltered;
   byId("places").hidden = blindness(query) > 0;
   byId("sample-tools").hidden = !query.has("sample");
   const filtered = filterNames(query);

@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { byId, pageData, showError, warnOnLeaving } from "../dom.js";
 import { count, number } from "../format.js";
-import { blindness, change, currentQuery, filterNames, isFirstPage, isIndependent } from "./address.js";
+import { blindness, change, currentQuery, filterNames, isFirstPage, isIndependent, isQueue } from "./address.js";
 import { bind, commandsOf, enableButtons, mayJudge } from "./commands.js";
 import { addOptions, offerPlaces, showFilters } from "./filters.js";
 import { Grid } from "./grid.js";
@@ -11,7 +11,7 @@ import { Ledger } from "./ledger.js";
 import { offerSamples } from "./samples.js";
 import { NOUN } from "./tile.js";
 
-const { id } = pageData();
+const { id, hasClips } = pageData();
 const page = { grid: new Grid(draw), ledger: null, next: null, following };
 let commands = {};
 let loads = 0;
@@ -27,16 +27,12 @@ function following() {
   return { skip: next.get("skip") - gone };
 }
 
-function isQueue(query) {
-  return query.get("order") === "learning" && !query.has("like") && !query.has("sample");
-}
-
 function staysListed({ id: pk, status, labels }, query) {
   if (isQueue(query)) return status === "proposed";
   if (String(pk) === query.get("like")) return true;
   if (query.has("label") && !labels.some((name) => query.getAll("label").includes(name))) return false;
   if (query.has("status")) return query.getAll("status").includes(status);
-  return status !== "rejected" || query.has("sample") || NOUN === "clip";
+  return status !== "rejected" || query.has("sample") || hasClips;
 }
 
 function draw() {
