@@ -55,7 +55,7 @@ class ModelVersion(models.Model):
 
 
 class Comparison(models.Model):
-    """A version beside the baseline, on what neither trained on. docs/rest.md has the formats."""
+    """A version beside the baseline, on what neither trained on: see docs/rest-training.md."""
 
     version = models.OneToOneField(ModelVersion, models.CASCADE, related_name="comparison")
     report = models.JSONField()

@@ -20,7 +20,7 @@ from classifier.progress import Progress, part_of
 
 Outcome = dict[str, Any]
 Assessment = tuple[dict[str, Any], list[Outcome]]
-"""The figures, and the answer for each call or clip, as docs/rest.md gives them."""
+"""The figures, and the answer for each call or clip, as docs/rest-training.md gives them."""
 
 
 def assess_calls(

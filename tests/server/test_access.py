@@ -14,6 +14,7 @@ from tests.support.routes import colleague, furnish, path_to, routes
 PUBLIC = {"login/", "logout/", "setup/<str:key>/", "join/<str:key>/", "reset/<str:key>/"}
 METHODS = ("get", "post", "put", "patch", "delete")
 CHANGE = {"name": "Taken", "label": "flat", "start_s": 0.1, "end_s": 0.2, "role": "owner"}
+OWNERS_READ = ("/invitations/", "/archive.zip")
 # No role guards these, as they name no project. A new one belongs here only if it reaches none.
 WITHOUT_ID = {
     *("", "account/", "demo/", "api/v1/", "api/v1/docs/", "api/v1/schema/", "api/v1/projects/"),
@@ -79,7 +80,7 @@ def test_every_route_is_closed_to_the_anonymous_and_outsiders_and_read_only_to_v
     shared = [address for address in owned if address not in (own_only, leaving)]
     client.force_login(colleague(ada, "vi", "viewer").user)
     for (method, address), response in ask_everything(client, shared).items():
-        if method != "get" or address.endswith("/invitations/"):
+        if method != "get" or address.endswith(OWNERS_READ):
             assert response.status_code == 403, (method, address)
         else:  # A 400 asks for a query.
             assert response.status_code in (200, 400, 405), (method, address)
