@@ -1,3 +1,116 @@
-from django.urls import URLPattern
+"""Uploading a recording in pieces."""
 
-urlpatterns: list[URLPattern] = []
+from typing import Any
+
+from django.conf import settings
+from django.core.files.uploadhandler import MemoryFileUploadHandler
+from django.http import HttpRequest
+from django.urls import include, path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api.base import ApiView
+from annotator.api.recordings import AnalysisRequest, RecordingSerializer
+from annotator.models.uploads import Upload
+from annotator.services import recordings, uploads
+from annotator.services.access import projects_of
+
+MAX_PIECE_MIB = 64
+
+_FORM_BYTES = 1 << 16  # For the fields and headers around a piece.
+
+
+class UploadSerializer(serializers.ModelSerializer[Upload]):
+    recording = RecordingSerializer(allow_null=True, help_text="Null until the file is whole.")
+
+    class Meta:
+        model = Upload
+        fields = ("id", "name", "size", "received", "crc32", "recording", "duplicate")
+
+
+class NewUpload(AnalysisRequest):
+    name = serializers.CharField(max_length=recordings.MAX_NAME_LENGTH)
+    size = serializers.IntegerField(min_value=1, max_value=settings.MAX_UPLOAD_BYTES)
+    sha256 = serializers.RegexField(
+        r"^[0-9a-fA-F]{64}$", required=False, help_text="Without it, each piece needs a crc32."
+    )
+    key = serializers.CharField(
+        required=False, max_length=200, help_text="Tells apart files of one name and size."
+    )
+
+
+class Piece(serializers.Serializer[None]):
+    file = serializers.FileField(help_text=f"Up to {MAX_PIECE_MIB} MiB.")
+    offset = serializers.IntegerField(min_value=0, help_text="Where in the file the piece starts.")
+    crc32 = serializers.IntegerField(
+        required=False, help_text="Of the file from its first byte to the end of this piece."
+    )
+
+
+class PieceTooLargeError(APIException):
+    status_code = 413
+    default_detail = f"This is too large: the limit for a piece is {MAX_PIECE_MIB} MiB."
+
+
+class PieceHandler(MemoryFileUploadHandler):
+    """Spares a piece a trip to the disk."""
+
+    chunk_size = 1 << 20
+
+    def handle_raw_input(  # type: ignore[override]
+        self, stream: object, meta: object, content_length: int, *others: object
+    ) -> None:
+        if content_length > (MAX_PIECE_MIB << 20) + _FORM_BYTES:
+            raise PieceTooLargeError
+        self.activated = True
+
+
+class UploadList(ApiView):
+    serializer_class = UploadSerializer
+
+    @extend_schema(responses=UploadSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Your unfinished uploads."""
+        uploads.remove_abandoned()
+        return self.page(uploads.unfinished(projects_of(self.user).get(pk=pk), self.user))
+
+    @extend_schema(request=NewUpload, responses={201: UploadSerializer, 200: UploadSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Begin an upload, or find your unfinished one of the same file (200)."""
+        project = projects_of(self.user).get(pk=pk)
+        uploads.remove_abandoned()
+        upload, created = uploads.begin(project=project, user=self.user, **self.valid(NewUpload))
+        return self.one(upload, status=201 if created else 200)
+
+
+class UploadDetail(ApiView):
+    serializer_class = UploadSerializer
+
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        request.upload_handlers = [PieceHandler(request)]  # The CSRF check may parse the body.
+        return super().initialize_request(request, *args, **kwargs)
+
+    @extend_schema(request={"multipart/form-data": Piece})
+    def post(self, request: Request, pk: int, upload_id: int) -> Response:
+        """Add a piece, which may have been sent before. The last one makes the recording."""
+        upload = self._own(pk, upload_id)
+        form = self.valid(Piece)
+        return self.one(uploads.add_piece(upload=upload, piece=form.pop("file").read(), **form))
+
+    def delete(self, request: Request, pk: int, upload_id: int) -> Response:
+        """Give up, and free the space. A recording that it has made stays."""
+        uploads.discard(self._own(pk, upload_id))
+        return Response(status=204)
+
+    def _own(self, pk: int, upload_id: int) -> Upload:
+        return projects_of(self.user).get(pk=pk).uploads.get(pk=upload_id, user=self.user)
+
+
+urlpatterns = [
+    path("projects/<int:pk>/uploads/", UploadList.as_view()),
+    path("projects/<int:pk>/uploads/<int:upload_id>/", UploadDetail.as_view()),
+    path("", include("annotator.api.deletion")),
+]

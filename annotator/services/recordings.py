@@ -15,6 +15,7 @@ from annotator.services import history, jobs, names, storage
 from classifier.audio.reader import Audio, open_audio
 from classifier.errors import AudioError
 
+MAX_NAME_LENGTH = 900  # Leaves room for a number, if the name is taken.
 TIME_EXPANSION_RANGE = (0.01, 1000)
 
 _HEADER_FIELDS = ("duration_s", "sample_rate_hz", "channels", "time_expansion")
@@ -35,16 +36,18 @@ def add_recording(
     time_expansion: float | None = None,
     metadata: Mapping[str, str] | None = None,
     simulated: bool = False,
+    sha256: str | None = None,
 ) -> tuple[Recording, bool]:
     """Move `source` into the project and queue its analysis. Also says whether it was new.
 
     A file that isn't audio becomes a failed recording, so that a batch's counts add up.
+    `sha256` is for a caller that has just read the file.
     """
-    _check_time_expansion(time_expansion)
+    check_time_expansion(time_expansion)
     recording = Recording(
         project=project,
         uploaded_as=names.tidy(name),
-        sha256=storage.content_hash(source),
+        sha256=sha256 or storage.content_hash(source),
         metadata=dict(metadata or {}),
         simulated=simulated,
     )
@@ -69,7 +72,7 @@ def reanalyze(
     *, recording: Recording, user: User, time_expansion: float | None = None
 ) -> Recording:
     """Queue a new analysis in place of any under way, first correcting the factor if given."""
-    _check_time_expansion(time_expansion)
+    check_time_expansion(time_expansion)
     if time_expansion and (fault := _read_header(recording, time_expansion)):
         raise InputError("time_expansion", fault)
     with transaction.atomic():
@@ -96,12 +99,6 @@ def selection(project: Project, ids: Sequence[int] | None) -> QuerySet[Recording
     if strangers := set(ids) - set(chosen.values_list("pk", flat=True)):
         raise InputError("recordings", f"This project has no recording {min(strangers)}.")
     return chosen
-
-
-@transaction.atomic
-def delete_recording(*, recording: Recording) -> None:
-    storage.remove_on_commit([recording])
-    recording.delete()
 
 
 def lock(recording: Recording) -> Recording:
@@ -131,18 +128,18 @@ def counted(project: Project) -> Q:
     return ~Q(status=Annotation.Status.REJECTED)
 
 
+def check_time_expansion(factor: float | None) -> None:
+    low, high = TIME_EXPANSION_RANGE
+    if factor is not None and not low <= factor <= high:
+        message = f"The time-expansion factor must be between {low} and {high}."
+        raise InputError("time_expansion", message)
+
+
 def _open(recording: Recording, time_expansion: float | None) -> AbstractContextManager[Audio]:
     decoded = recording.cache_root / "decoded"
     return open_audio(
         recording.path, time_expansion=time_expansion, decoded=decoded, name=recording.uploaded_as
     )
-
-
-def _check_time_expansion(factor: float | None) -> None:
-    low, high = TIME_EXPANSION_RANGE
-    if factor is not None and not low <= factor <= high:
-        message = f"The time-expansion factor must be between {low} and {high}."
-        raise InputError("time_expansion", message)
 
 
 def _read_header(recording: Recording, time_expansion: float | None) -> str:

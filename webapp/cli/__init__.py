@@ -13,6 +13,7 @@ import click
 from classifier.errors import CallboxError
 from webapp.cli.analyze import analyze
 from webapp.cli.evaluate import evaluate
+from webapp.cli.import_folder import import_folder
 from webapp.cli.reset_password import reset_password
 from webapp.cli.serve import serve
 from webapp.cli.token import token
@@ -23,7 +24,7 @@ _THREAD_LIMITS = ("MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THR
 
 
 @click.group(
-    commands=[analyze, evaluate, reset_password, serve, token, train],
+    commands=[analyze, evaluate, import_folder, reset_password, serve, token, train],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="callbox")

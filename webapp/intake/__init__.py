@@ -1,0 +1,1 @@
+"""`callbox import`: a folder on the server, taken into a project."""
