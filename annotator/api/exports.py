@@ -1,72 +1,146 @@
-from collections.abc import Iterator
-from itertools import islice
-from pathlib import PurePosixPath
+"""Downloads of results, in each of the formats of annotator.formats.writers."""
 
-from django.db.models import QuerySet
+from pathlib import PurePosixPath
+from typing import Any
+
 from django.http import StreamingHttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotator.api.base import ApiView
-from annotator.models import Project, Recording
-from annotator.services import export
+from annotator.api import archives
+from annotator.api.base import ApiView, Strict
+from annotator.api.downloads import download
+from annotator.api.fields import IdsField
+from annotator.formats.writers import FORMATS
+from annotator.formats.writers.csv_table import csv_file
+from annotator.models import Project
+from annotator.services import export, recordings
 from annotator.services.access import projects_of, recordings_of
+from annotator.services.vocabulary import Vocabulary
 
-BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads UTF-8 as the system's code page.
-LINES_PER_CHUNK = 500
+CSV = FORMATS["csv"]
 
 
-class ProjectExport(ApiView):
-    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+class JoinedIds(IdsField):
+    """`1,2,3` as well, since an address may repeat a name only 1,000 times."""
+
+    def to_internal_value(self, data: list[Any]) -> list[Any]:
+        return super().to_internal_value([one for each in data for one in each.split(",")])
+
+
+class ExportFilters(Strict):
+    confirmed = serializers.BooleanField(default=False, help_text="Only what people confirmed.")
+    rejected = serializers.BooleanField(default=False, help_text="Add boxes that hold no call.")
+    label = serializers.ListField(child=serializers.CharField(), required=False)
+    recording = JoinedIds(required=False)
+
+
+class ExportFormat(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    description = serializers.CharField()
+    file = serializers.CharField(help_text="Its address within the project.")
+    max_boxes = serializers.IntegerField(allow_null=True, help_text="Of calls and tags together.")
+
+
+class ExportOffer(serializers.Serializer[Any]):
+    formats = ExportFormat(many=True)
+    calls = serializers.IntegerField(help_text="How many pass the filters.")
+    tags = serializers.IntegerField(help_text="Likewise, of species that are present in a clip.")
+
+
+def _file_of(name: str) -> str:
+    """`export.csv`, or `export.raven.zip` where the suffix doesn't name the format."""
+    suffix = FORMATS[name].suffix
+    return f"export.{name}".removesuffix(suffix) + suffix
+
+
+def _gives(media_type: str) -> Any:
+    responses = {(200, media_type.partition(";")[0]): OpenApiTypes.BINARY}
+    return extend_schema(parameters=[ExportFilters], responses=responses)
+
+
+class ExportView(ApiView):
+    def choice(self, project: Project, *, only: int | None = None) -> export.Choice:
+        filters = self.query(ExportFilters)
+        vocabulary = Vocabulary(project.pk)
+        labels = {vocabulary.find(name) for name in filters.get("label", ())}
+        chosen = recordings.selection(project, filters.get("recording") or None)
+        return export.Choice(
+            project,
+            chosen.filter(pk=only) if only else chosen,
+            sorted(labels, key=lambda label: label.position),
+            confirmed=filters["confirmed"],
+            rejected=filters["rejected"],
+        )
+
+    def table(self, pk: int, name: str) -> StreamingHttpResponse:
         project = projects_of(self.user).get(pk=pk)
-        return _results(project, project.recordings.all(), project.name)
+        chunks = export.stream(self.choice(project), lambda each: csv_file(each.tables[name]))
+        return download(
+            chunks, title=project.name, ending=f"-{name}.csv", media_type=CSV.media_type
+        )
+
+    def results(self, choice: export.Choice, name: str, *, title: str) -> StreamingHttpResponse:
+        form = FORMATS[name]
+        main_table = "tags" if choice.project.tags_clips else "calls"
+        ending = f"-{main_table if form.suffix == f'.{name}' else name}{form.suffix}"
+        chunks = export.in_format(choice, form)
+        return download(chunks, title=title, ending=ending, media_type=form.media_type)
 
 
-class CallsTable(ApiView):
+class ExportList(ExportView):
+    @extend_schema(parameters=[ExportFilters], responses=ExportOffer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The formats, and how much an export with these filters would hold."""
+        counts = self.choice(projects_of(self.user).get(pk=pk)).counts()
+        formats = [vars(form) | {"file": _file_of(name)} for name, form in FORMATS.items()]
+        return Response(ExportOffer({"formats": formats, **counts}).data)
+
+
+def _project_export(name: str) -> Any:
+    class ProjectExport(ExportView):
+        __doc__ = f"{FORMATS[name].title}: {FORMATS[name].description}"
+
+        @_gives(FORMATS[name].media_type)
+        def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+            project = projects_of(self.user).get(pk=pk)
+            return self.results(self.choice(project), name, title=project.name)
+
+    route = f"projects/<int:pk>/{_file_of(name)}"
+    return path(route, ProjectExport.as_view(), name="project-export" if name == "csv" else None)
+
+
+class CallsTable(ExportView):
+    @_gives(CSV.media_type)
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        project = projects_of(self.user).get(pk=pk)
-        lines = export.calls_csv(project=project, recordings=project.recordings.all())
-        return _download(lines, f"{project.name} calls")
+        """A row for each call, also where the project tags clips."""
+        return self.table(pk, "calls")
 
 
-class RecordingsTable(ApiView):
+class RecordingsTable(ExportView):
+    @_gives(CSV.media_type)
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        project = projects_of(self.user).get(pk=pk)
-        return _download(export.recordings_csv(project=project), f"{project.name} recordings")
+        """A row for each recording, the silent and the failed too."""
+        return self.table(pk, "recordings")
 
 
-class RecordingExport(ApiView):
+class RecordingExport(ExportView):
+    @_gives(CSV.media_type)
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        recordings = recordings_of(self.user).filter(pk=pk)
-        recording = recordings.get()
-        return _results(recording.project, recordings, PurePosixPath(recording.name).stem)
-
-
-def _results(
-    project: Project, recordings: QuerySet[Recording], title: str
-) -> StreamingHttpResponse:
-    table, noun = (export.tags_csv, "tags") if project.tags_clips else (export.calls_csv, "calls")
-    return _download(table(project=project, recordings=recordings), f"{title} {noun}")
-
-
-def _download(lines: Iterator[str], title: str) -> StreamingHttpResponse:
-    def chunks() -> Iterator[str]:
-        yield BYTE_ORDER_MARK
-        while chunk := "".join(islice(lines, LINES_PER_CHUNK)):
-            yield chunk
-
-    disposition = content_disposition_header(True, f"{slugify(title, allow_unicode=True)}.csv")
-    return StreamingHttpResponse(
-        chunks(),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+        """One recording's rows of the project's export.csv."""
+        recording = recordings_of(self.user).get(pk=pk)
+        choice = self.choice(recording.project, only=pk)
+        return self.results(choice, "csv", title=PurePosixPath(recording.name).stem)
 
 
 urlpatterns = [
-    path("projects/<int:pk>/export.csv", ProjectExport.as_view(), name="project-export"),
+    *archives.urlpatterns,
+    *map(_project_export, FORMATS),
+    path("projects/<int:pk>/exports/", ExportList.as_view()),
     path("projects/<int:pk>/calls.csv", CallsTable.as_view()),
     path("projects/<int:pk>/recordings.csv", RecordingsTable.as_view()),
     path("recordings/<int:pk>/export.csv", RecordingExport.as_view(), name="recording-export"),

@@ -48,3 +48,14 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} job {self.pk}"
+
+
+class Restoration(models.Model):
+    """The finished opening of an archive, so that a retried upload makes no second project."""
+
+    project = models.OneToOneField("Project", models.CASCADE, related_name="restoration")
+    fingerprint = models.CharField(max_length=64)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"restoration of {self.project}"

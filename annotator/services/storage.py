@@ -19,10 +19,14 @@ def content_hash(path: Path) -> str:
 
 
 def keep(source: Path, recording: Recording) -> None:
-    """Move a finished file to the recording's place, to survive a power cut."""
+    move_into_place(source, recording.path)
+
+
+def move_into_place(source: Path, target: Path) -> None:
+    """Move a finished file into the data folder, to survive a power cut."""
     _flush(source)
-    recording.path.parent.mkdir(exist_ok=True)
-    file_move_safe(str(source), str(recording.path), allow_overwrite=True)
+    target.parent.mkdir(exist_ok=True)
+    file_move_safe(str(source), str(target), allow_overwrite=True)
 
 
 def keep_model(model: Model, version: ModelVersion) -> None:

@@ -1,0 +1,133 @@
+"""Writing an archive's tables into a new project."""
+
+import hashlib
+from array import array
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar, cast
+
+import msgspec
+from django.contrib.auth.hashers import make_password
+from django.db import DataError, IntegrityError, connection
+from django.db.models import DateTimeField, Field, JSONField, Model, UUIDField
+
+from annotator.formats.archive import records
+from annotator.formats.archive.container import Archive, ArchiveError
+from annotator.models import Project, Provenance, User
+from annotator.services import bulk
+from annotator.services.archive import parts
+from annotator.services.archive.checks import Checks
+from annotator.services.archive.files import FileIds
+from annotator.services.archive.ids import Ids
+
+MAX_SHARED_ROWS = 10_000
+STAND_IN = " (from an archive)"
+"""No account's name can hold a space or a bracket."""
+
+_ROWS_PER_INSERT = 2000
+_MAX_NAME_LENGTH = 150
+
+RecordT = TypeVar("RecordT", bound=records.Record)
+
+
+class Loader:
+    """Use it within a transaction."""
+
+    def __init__(self, archive: Archive, project: Project, file_ids: FileIds) -> None:
+        self.ids = Ids(project)
+        self._archive = archive
+        self._project = project
+        self._file_ids = file_ids
+        self._checks = Checks()
+
+    def load(self) -> None:
+        known = {parts.AUTHORS_PATH, parts.PROVENANCES_PATH, *(part.path for part in parts.PARTS)}
+        for path in self._archive.hashes:
+            if path.endswith(".jsonl") and path not in known:
+                raise ArchiveError(f"It holds {path[:100]}, a table that Callbox doesn't know.")
+        self._share(parts.AUTHORS_PATH, records.Author, User, _stand_in)
+        self._share(parts.PROVENANCES_PATH, records.Provenance, Provenance, _provenance)
+        for part in parts.PARTS:
+            self._insert(part)
+
+    def _share(
+        self, path: str, kind: type[RecordT], model: type[Model], stored: Callable[[RecordT], Model]
+    ) -> None:
+        found = [record for _, record in self._records(path, kind, MAX_SHARED_ROWS)]
+        self.ids.add(model, (each.id for each in found), (stored(each).pk for each in found))
+
+    def _insert(self, part: parts.Part) -> None:
+        old_ids = array("q")
+        rows = self._rows(part, old_ids)
+        try:
+            while batch := list(islice(rows, _ROWS_PER_INSERT)):
+                bulk.insert(part.model, batch)
+        except (IntegrityError, DataError) as error:
+            message = f"{part.path} repeats a record, or holds one that contradicts itself."
+            raise ArchiveError(message) from error
+        self.ids.add(
+            part.model, old_ids, part.rows_of(self._project).values_list("pk", flat=True).iterator()
+        )
+
+    def _rows(self, part: parts.Part, old_ids: "array[int]") -> Iterator[dict[str, object]]:
+        fields = {name: field for name, field in part.fields.items() if name != "id"}
+        own_file = "file_id" in part.left_out
+        others = [field for field in part.model._meta.fields if field.name in part.left_out]
+        fixed = {field.column: field.get_default() for field in others}
+        if part.to_project == "project":
+            fixed["project_id"] = self._project.pk
+        columns = [(name, field.column, self._converter(field)) for name, field in fields.items()]
+        for where, record in self._records(part.path, part.record, part.most):
+            old_ids.append(record.id)
+            values = msgspec.structs.asdict(record)
+            row = fixed.copy()
+            try:
+                self._checks.check(record)
+                self.ids.translate_within(values)
+                for name, column, convert in columns:
+                    value = values[name]
+                    row[column] = convert(value) if convert and value is not None else value
+            except (ArchiveError, OverflowError) as error:
+                raise ArchiveError(f"{where}: {error}") from error
+            if own_file:
+                file_id = self._file_ids[part.path, record.id]
+                row["file_id"] = UUIDField().get_db_prep_save(file_id, connection)
+            yield row
+
+    def _converter(self, field: "Field[Any, Any]") -> Callable[[Any], object] | None:
+        """From a record's value to the database's, where they differ."""
+        if field.is_relation:
+            return partial(self.ids.get, cast(type[Model], field.related_model))
+        if isinstance(field, JSONField):
+            return bulk.as_json
+        if isinstance(field, DateTimeField):
+            return partial(field.get_db_prep_save, connection=connection)
+        return None
+
+    def _records(
+        self, path: str, kind: type[RecordT], most: int | None
+    ) -> Iterator[tuple[str, RecordT]]:
+        last_id = 0
+        for count, (where, record) in enumerate(self._archive.records(path, kind), start=1):
+            if record.id <= last_id:
+                raise ArchiveError(f"{where}: Ids must rise from line to line.")
+            if most and count > most:
+                raise ArchiveError(f"{path} has more than {most:,} records.")
+            last_id = record.id
+            yield where, record
+
+
+def _stand_in(author: records.Author) -> User:
+    """Bears an author's name, but can't sign in, and is nobody's account here."""
+    name = "".join(filter(str.isprintable, author.name)).removesuffix(STAND_IN)
+    username = name[: _MAX_NAME_LENGTH - len(STAND_IN)] + STAND_IN
+    unusable = {"password": make_password(None)}
+    return User.objects.get_or_create(username=username, is_active=False, defaults=unusable)[0]
+
+
+def _provenance(record: records.Provenance) -> Provenance:
+    """Other projects share the row, so its digest is worked out here and never taken on trust."""
+    fields = {name: value for name, value in msgspec.structs.asdict(record).items() if name != "id"}
+    digest = hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
+    return Provenance.objects.get_or_create(digest=digest, defaults=fields)[0]

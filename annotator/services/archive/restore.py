@@ -1,0 +1,101 @@
+"""Making a project from an archive, whole or not at all."""
+
+from contextlib import ExitStack, suppress
+from datetime import timedelta
+from pathlib import Path
+
+from django.db import DataError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotator.errors import InputError
+from annotator.formats.archive import container, records
+from annotator.formats.archive.container import Archive, ArchiveError
+from annotator.models import Job, Membership, ModelVersion, Project, User
+from annotator.models.jobs import Restoration
+from annotator.services import jobs, media, recordings
+from annotator.services.archive import parts
+from annotator.services.archive.files import take_files
+from annotator.services.archive.loader import Loader
+from classifier.errors import AudioError, SettingsError
+from classifier.profiles import PROFILE_MODULES
+
+RETRY_WINDOW = timedelta(days=1)
+"""The same archive from the same owner within this time is a retry, and not a second copy."""
+
+
+def restore(*, user: User, source: Path) -> tuple[Project, bool]:
+    """A project whose only member is `user`. Also says whether it is new."""
+    try:
+        with container.opened(source) as archive:
+            project, created = _restore(archive, user)
+    except (ArchiveError, SettingsError, DataError, OverflowError) as error:
+        raise InputError("file", f"This archive can't be opened. {error}") from error
+    if created:
+        _prepare_long_recordings(project)
+    return project, created
+
+
+def _restore(archive: Archive, user: User) -> tuple[Project, bool]:
+    retried = Project.objects.filter(
+        memberships__user=user,
+        memberships__role=Membership.Role.OWNER,
+        restoration__fingerprint=archive.fingerprint,
+        restoration__made_at__gt=timezone.now() - RETRY_WINDOW,
+    )
+    if earlier := retried.first():
+        return earlier, False
+    record = archive.document(parts.PROJECT_PATH, records.Project)
+    project = _draft(record)
+    with ExitStack() as undo:
+        file_ids = take_files(archive, project, undo)  # Slow, so before the database is locked.
+        with transaction.atomic():
+            User.objects.select_for_update().get(pk=user.pk)
+            if earlier := retried.first():
+                return earlier, False
+            project.save()
+            loader = Loader(archive, project, file_ids)
+            loader.load()
+            project.created_at = record.created_at
+            project.model_id = record.model and loader.ids.get(ModelVersion, record.model)
+            project.save()
+            _settle(project)
+            project.memberships.create(user=user, role=Membership.Role.OWNER)
+            Restoration.objects.create(project=project, fingerprint=archive.fingerprint)
+        undo.pop_all()
+    return project, True
+
+
+def _draft(record: records.Project) -> Project:
+    if record.profile not in PROFILE_MODULES:
+        raise ArchiveError(f"This Callbox has no profile named {record.profile[:40]!r}.")
+    if not record.name.strip() or "\0" in record.name:
+        raise ArchiveError("Its project has no name that can be shown.")
+    project = Project(
+        name=record.name,
+        profile=record.profile,
+        settings=record.settings,
+        simulated=record.simulated,
+    )
+    project.analyzer.settings(record.settings)
+    return project
+
+
+def _settle(project: Project) -> None:
+    """Analyses that were under way start again here. Training is for a person to ask for."""
+    if unanalysed := project.recordings.filter(job=None).first():
+        raise ArchiveError(f"It doesn't say how the analysis of “{unanalysed}” went.")
+    for recording in project.recordings.exclude(call_count=None):
+        recordings.recount(recording)
+    under_way = project.jobs.filter(state__in=Job.UNDER_WAY)
+    under_way.filter(recording=None).update(state=Job.State.CANCELLED)
+    jobs.enqueue_all(under_way)
+
+
+def _prepare_long_recordings(project: Project) -> None:
+    """Their overviews are too much work for a page's request, and no analysis will make them."""
+    samples = F("duration_s") * F("sample_rate_hz")
+    analysed = project.recordings.filter(job__state=Job.State.DONE).alias(samples=samples)
+    for recording in analysed.filter(samples__gt=media.MAX_SAMPLES_PER_REQUEST):
+        with suppress(AudioError):
+            media.prepare(recording)

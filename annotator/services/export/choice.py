@@ -1,0 +1,62 @@
+"""Which of a project's results an export holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotator.models import Annotation, Clip, Label, Project, Recording, Tag
+from annotator.services.recordings import counted
+
+_CONFIRMED = Q(status=Annotation.Status.CONFIRMED)
+
+
+@dataclass(frozen=True)
+class Choice:
+    project: Project
+    recordings: QuerySet[Recording]
+    labels: Sequence[Label] = ()
+    """With none, all of them."""
+    confirmed: bool = False
+    rejected: bool = False
+
+    def calls(self) -> QuerySet[Annotation]:
+        wanted = _CONFIRMED if self.confirmed else counted(self.project)
+        if self.rejected:
+            wanted |= _not_a_call()
+        return Annotation.objects.filter(wanted, self._of_labels(), recording__in=self.recordings)
+
+    def clips(self) -> QuerySet[Clip]:
+        """Only a review confirms a clip: a boxed call doesn't rule out the other species."""
+        clips = Clip.objects.filter(recording__in=self.recordings)
+        return clips.filter(reviewed=True) if self.confirmed else clips
+
+    def counts(self) -> dict[str, int]:
+        """Of calls, and of species that are present in clips."""
+        present = Tag.BY_PEOPLE | Q(predicted=True, clip__reviewed=False)
+        tags = Tag.objects.filter(present, self._of_labels(), clip__in=self.clips())
+        return {"calls": self.calls().count(), "tags": tags.count()}
+
+    def description(self) -> str:
+        parts = [
+            "only what people confirmed" if self.confirmed else "proposed and confirmed",
+            "with rejected boxes" if self.rejected else "without rejected boxes",
+            f"labelled {', '.join(map(str, self.labels))}" if self.labels else "of all labels",
+            f"in {self.recordings.count():,} of {self.project.recordings.count():,} recordings",
+        ]
+        return "; ".join(parts)
+
+    def _of_labels(self) -> Q:
+        return Q(label__in=self.labels) if self.labels else Q()
+
+
+def _not_a_call() -> Q:
+    """A box that was drawn and deleted, or gave way to a confirmed one, may well hold a call."""
+    in_its_place = Annotation.objects.filter(
+        _CONFIRMED,
+        recording=OuterRef("recording"),
+        start_s__lt=OuterRef("end_s"),
+        end_s__gt=OuterRef("start_s"),
+    )
+    rejected = Q(status=Annotation.Status.REJECTED) & ~Q(source=Annotation.Source.PERSON)
+    return rejected & ~Q(Exists(in_its_place))
