@@ -1,3 +1,158 @@
-from django.urls import URLPattern
+"""A project's results: all of them as JSON, and each as SVG or CSV."""
 
-urlpatterns: list[URLPattern] = []
+from dataclasses import fields
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.api.base import ApiView, Strict
+from annotator.api.exports import download
+from annotator.api.fields import NumberField
+from annotator.errors import InputError
+from annotator.models import Project
+from annotator.results.report import Report, Result
+from annotator.results.study.options import BOUT_GAPS_MS, MAX_COLUMNS, StudyOptions
+from annotator.results.survey.options import SurveyOptions
+from annotator.services.access import projects_of
+
+
+def _texts() -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField())
+
+
+def _name(help_text: str) -> serializers.CharField:
+    return serializers.CharField(required=False, max_length=1000, help_text=help_text)
+
+
+def _switch(help_text: str) -> serializers.BooleanField:
+    return serializers.BooleanField(default=False, help_text=help_text)
+
+
+class ResultsQuery(Strict):
+    confirmed_only = _switch("Use only what people confirmed.")
+
+    group_by = serializers.ListField(
+        child=serializers.CharField(allow_blank=True, max_length=1000),
+        required=False,
+        max_length=MAX_COLUMNS,
+        help_text="Calls: metadata columns, of which the first is compared. Blank for none.",
+    )
+    reference = _name("Calls: the group that the others are compared with.")
+    animal = _name("Calls: the metadata column that names the animal.")
+    litter = _name("Calls: the metadata column that names the litter.")
+    recordings_are_animals = _switch("Calls: each recording with no animal is a different one.")
+    match_case = _switch("Calls: keep apart values such as Aa and aa.")
+    bout_gap_ms = serializers.ChoiceField(
+        BOUT_GAPS_MS, required=False, help_text="Calls: a longer silence ends a bout."
+    )
+
+    species = _name("Clips: that of the nightly plot and the detection history.")
+    precision = NumberField(
+        required=False, min_value=0, max_value=1, help_text="Clips: what thresholds must reach."
+    )
+    apply_thresholds = _switch("Clips: use those thresholds in unreviewed clips.")
+
+
+class OneResult(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="Its files are results/NAME.csv and results/NAME.svg.")
+    title = serializers.CharField()
+    caption = serializers.CharField()
+    confirmed = serializers.IntegerField(help_text="How many of the total people confirmed.")
+    total = serializers.IntegerField()
+    unit = serializers.CharField(help_text="What the total counts.")
+    columns = _texts()
+    rows = serializers.ListField(child=serializers.ListField())
+    links = _texts()
+    svg = serializers.CharField(allow_null=True)
+    findings = _texts()
+    missing = serializers.CharField(help_text="What the CSV has where a row has null.")
+
+
+class LeftOutRecording(serializers.Serializer[Any]):
+    recording = serializers.IntegerField()
+    name = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class SurveySite(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    timezone = serializers.CharField()
+    clock = serializers.CharField()
+    recordings = serializers.ListField(child=serializers.IntegerField())
+
+
+class ResultsReport(serializers.Serializer[Any]):
+    options = serializers.DictField(help_text="As they were used.")
+    choices = serializers.DictField(child=_texts())
+    recordings = serializers.IntegerField(help_text="How many were used.")
+    left_out = LeftOutRecording(many=True)
+    notes = _texts()
+    results = OneResult(many=True)
+    methods = serializers.CharField()
+    sites = SurveySite(many=True)
+
+
+class _ResultsView(ApiView):
+    def report(self, project: Project) -> Report:
+        """The imports are here, as SciPy would slow every start."""
+        from annotator.results.study.report import study_report
+        from annotator.results.survey.report import survey_report
+
+        query = self.query(ResultsQuery)
+
+        def chosen(options: type[StudyOptions | SurveyOptions]) -> dict[str, Any]:
+            return {each.name: query[each.name] for each in fields(options) if each.name in query}
+
+        if project.tags_clips:
+            return survey_report(project, SurveyOptions(**chosen(SurveyOptions)))
+        return study_report(project, StudyOptions(**chosen(StudyOptions)))
+
+
+class Results(_ResultsView):
+    @extend_schema(parameters=[ResultsQuery], responses=ResultsReport)
+    def get(self, request: Request, pk: int) -> Response:
+        """Every plot and table, with the recordings left out and a methods paragraph."""
+        return Response(self.report(projects_of(self.user).get(pk=pk)))
+
+
+class ResultTable(_ResultsView):
+    @extend_schema(parameters=[ResultsQuery], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, pk: int, name: str) -> StreamingHttpResponse:
+        """One result's numbers."""
+        project = projects_of(self.user).get(pk=pk)
+        table = _named(name, list(self.report(project).results)).csv().encode("utf-8-sig")
+        return _file(table, project, f"-{name}.csv", "text/csv; charset=utf-8")
+
+
+class ResultPlot(_ResultsView):
+    @extend_schema(parameters=[ResultsQuery], responses={(200, "image/svg+xml"): OpenApiTypes.STR})
+    def get(self, request: Request, pk: int, name: str) -> StreamingHttpResponse:
+        """One result's plot, as the page shows it."""
+        project = projects_of(self.user).get(pk=pk)
+        plot = _named(name, [each for each in self.report(project).results if each.svg]).svg
+        return _file(str(plot).encode(), project, f"-{name}.svg", "image/svg+xml")
+
+
+def _named(name: str, results: list[Result]) -> Result:
+    for result in results:
+        if result.name == name:
+            return result
+    known = ", ".join(result.name for result in results) or "none yet"
+    raise InputError("name", f"There is no such result. There are: {known}.")
+
+
+def _file(content: bytes, project: Project, ending: str, media_type: str) -> StreamingHttpResponse:
+    return download(iter([content]), title=project.name, ending=ending, media_type=media_type)
+
+
+urlpatterns = [
+    path("projects/<int:pk>/results/", Results.as_view()),
+    path("projects/<int:pk>/results/<slug:name>.csv", ResultTable.as_view()),
+    path("projects/<int:pk>/results/<slug:name>.svg", ResultPlot.as_view()),
+]

@@ -1,14 +1,19 @@
-"""A project of simulated recordings, analysed like any other."""
+"""A project of simulated recordings, analysed like any other unless they come with their tags."""
 
+import hashlib
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import soundfile
 from django.conf import settings
+from django.db import transaction
 
-from annotator.models import Project, User
+from annotator.models import Job, Project, Provenance, Recording, User
 from annotator.services.projects import create_project
-from annotator.services.recordings import add_recording
+from annotator.services.recordings import add_recording, recount
+from annotator.services.tags import replace_predictions
+from classifier.demo import TAGS_SOURCE, TaggedDemo
 
 
 def create_demo(*, user: User, profile: str) -> Project:
@@ -18,12 +23,30 @@ def create_demo(*, user: User, profile: str) -> Project:
         source = Path(folder) / "demo.wav"
         for demo in project.analyzer.demo_recordings():
             soundfile.write(source, demo.samples, demo.sample_rate_hz, "PCM_16")
-            add_recording(
-                project=project,
-                user=user,
-                source=source,
-                name=demo.name,
-                metadata=demo.metadata,
-                simulated=True,
-            )
+            with transaction.atomic():  # No worker may start on a recording that has its tags.
+                recording, _ = add_recording(
+                    project=project,
+                    user=user,
+                    source=source,
+                    name=demo.name,
+                    metadata=demo.metadata,
+                    simulated=True,
+                )
+                if isinstance(demo, TaggedDemo):
+                    _store_tags(recording, demo)
     return project
+
+
+def _store_tags(recording: Recording, demo: TaggedDemo) -> None:
+    """As unconfirmed predictions, which an analysis with a real model replaces."""
+    digest = hashlib.sha256(TAGS_SOURCE.encode()).hexdigest()
+    source = {"model_title": TAGS_SOURCE, "model_digest": digest, "settings": {}}
+    provenance, _ = Provenance.objects.get_or_create(digest=digest, defaults=source)
+    ids = dict(recording.project.labels.values_list("name", "pk"))
+    clips = [
+        replace(clip, tags=tuple(replace(tag, label=str(ids[tag.label])) for tag in clip.tags))
+        for clip in demo.clips
+    ]
+    replace_predictions(recording=recording, clips=clips, provenance=provenance)
+    recount(recording)
+    Job.objects.filter(recording=recording).update(state=Job.State.DONE, progress=1)

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import product
 
 import numpy as np
 
 from classifier.arrays import Floats
+from classifier.calls import Clip, Tag
+from classifier.demo import TaggedDemo
 from classifier.frog.clips import CLIP_S
 from classifier.frog.species import PAPER_SPECIES
 from classifier.profile import DemoRecording
@@ -62,10 +66,47 @@ _NIGHTS = (
 )
 """Each recording's site, its start, and who calls in each of its clips."""
 
+_ZONE = "Australia/Brisbane"
+_SURVEY_START = datetime(2024, 1, 16)
+_SURVEY_NIGHTS = {"Creek": (0, 1, 2, 3, 4, 5), "Dam": (0, 1, 4, 5)}  # Dam's recorder fails.
+_SURVEY_HOURS = (20, 23, 26)
+_SURVEY_CLIPS = 2
+_CHANCES = {
+    "Creek": {"LNA": (0.9, 0.5, 0.1), "LFX": (0.3, 0.7, 0.5), "LRI": (0.2, 0.2, 0)},
+    "Dam": {"CAD": (0.6, 0.9, 0.8), "LRI": (0.7, 0.4, 0.1), "LNA": (0.3, 0, 0)},
+}
+"""That a species calls in a clip, at each of the survey's hours."""
+
 
 def demo_recordings() -> Iterator[DemoRecording]:
+    """A few to label from scratch, and then a tagged survey for the results."""
     for number, (site, start, clips) in enumerate(_NIGHTS):
         rng = np.random.default_rng(number)
         sounds = [chorus([_VOICES[code] for code in clip.split()], rng) for clip in clips]
         name = f"SIMULATED-{site.upper()}_{start}.wav"
-        yield DemoRecording(name, np.concatenate(sounds), SAMPLE_RATE_HZ, {"site": site})
+        yield DemoRecording(name, np.concatenate(sounds), SAMPLE_RATE_HZ, _metadata(site))
+    rng = np.random.default_rng(len(_NIGHTS))
+    for site, nights in _SURVEY_NIGHTS.items():
+        for night, visit in product(nights, range(len(_SURVEY_HOURS))):
+            yield _surveyed(site, night, visit, rng)
+
+
+def _surveyed(site: str, night: int, visit: int, rng: np.random.Generator) -> TaggedDemo:
+    sounds, clips = [], []
+    for index in range(_SURVEY_CLIPS):
+        calling = [code for code, each in _CHANCES[site].items() if rng.random() < each[visit]]
+        sounds.append(chorus([_VOICES[code] for code in calling], rng))
+        tags = tuple(_tag(code, code in calling, rng) for code in _PITCH_HZ)
+        clips.append(Clip(start_s=index * CLIP_S, end_s=(index + 1) * CLIP_S, tags=tags))
+    start = _SURVEY_START + timedelta(days=night, hours=_SURVEY_HOURS[visit])
+    name = f"SIMULATED-{site.upper()}_{start:%Y%m%d_%H%M%S}.wav"
+    return TaggedDemo(name, np.concatenate(sounds), SAMPLE_RATE_HZ, _metadata(site), clips)
+
+
+def _tag(code: str, present: bool, rng: np.random.Generator) -> Tag:
+    """The scores overlap, so that reviewing some clips gives a precision curve with a shape."""
+    return Tag(label=code, score=rng.beta(5, 2) if present else rng.beta(1, 5), present=present)
+
+
+def _metadata(site: str) -> dict[str, str]:
+    return {"site": site, "timezone": _ZONE}

@@ -17,7 +17,7 @@ def kim(transactional_db):
 def test_with_no_model_nothing_is_present_absent_or_counted(kim):
     assert kim.calls(kim.recording)
     assert kim.get(f"recordings/{kim.recording}/")["call_count"] == 0
-    assert {row["present"] for row in kim.table()} == {""}
+    assert {row["present"] for row in kim.table() if not row["model"]} == {""}
     assert kim.table("calls.csv") == []
     assert len(kim.get(f"recordings/{kim.recording}/clips/?start_s=10&end_s=25")["results"]) == 2
 

@@ -1,0 +1,1 @@
+"""From labelled calls and clips to figures, statistics and a methods paragraph."""

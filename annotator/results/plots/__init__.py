@@ -1,0 +1,1 @@
+"""Plots as SVG, drawn once for both the page and the download."""

@@ -1,0 +1,1 @@
+"""Results of a project of calls: animals in groups."""

@@ -1,0 +1,1 @@
+"""Results of a project of clips: species at sites, night by night."""

@@ -1,0 +1,156 @@
+"""A survey's plots of activity, richness and effort, each with its numbers."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+
+from annotator.results.plots.grids import Grid, Square, heat_map
+from annotator.results.report import Cell, Result
+from annotator.results.survey.survey import Survey, Tally
+
+_COUNTS = ("minutes_recorded", "clips_judged", "clips_present", "clips_confirmed", "percent")
+_NOON_TO_NOON = (*range(12, 24), *range(12))
+_PERCENT = "% of judged clips"
+_UNJUDGED = "not recorded, or not judged"
+
+
+def effort(survey: Survey) -> Result:
+    def square(tally: Tally) -> Square:
+        return Square(tally.minutes, f"{tally.minutes:,.1f} min", survey.link(tally))
+
+    title = "Recording effort"
+    return Result(
+        name="effort",
+        title=title,
+        caption="Minutes recorded each night. A night runs from noon to noon at the site, under "
+        "the date of its evening.",
+        columns=["site", "night", "minutes_recorded", "minutes_judged"],
+        rows=[
+            [site, str(night), *((tally.minutes, max(tally.judged_minutes)) if tally else (0, 0))]
+            for site, night, tally in _nights(survey)
+        ],
+        svg=_nightly_map(survey, title, square, key="min", missing="not recorded"),
+        confirmed=int(survey.counts.reviewed.sum()),
+        total=int(survey.counts.clips.sum()),
+        unit="clip",
+    )
+
+
+def by_night(survey: Survey) -> Result:
+    title = f"{survey.labels[survey.chosen].name} by site and night"
+    return Result(
+        name="activity",
+        title=title,
+        caption="The share of judged clips that hold the species. A clip is judged once a model "
+        "has scored it or a person has reviewed it. The CSV has every species.",
+        columns=["species", "site", "night", *_COUNTS],
+        rows=[
+            [label.name, site, str(night), *_counts(tally, species)]
+            for species, label in enumerate(survey.labels)
+            for site, night, tally in _nights(survey)
+        ],
+        svg=_nightly_map(
+            survey, title, lambda tally: _activity(survey, tally, survey.chosen), key=_PERCENT
+        ),
+        **survey.confirmed(survey.chosen),
+    )
+
+
+def richness(survey: Survey) -> Result:
+    def heard(tally: Tally | None) -> int | None:
+        return sum(map(bool, tally.present)) if tally and any(tally.judged) else None
+
+    def square(tally: Tally) -> Square | None:
+        names = [label.name for label, n in zip(survey.labels, tally.present, strict=True) if n]
+        title = ", ".join(names) or "no species"
+        return None if heard(tally) is None else Square(len(names), title, survey.link(tally))
+
+    sites = survey.tally(lambda stretch: stretch.site)
+    tallies = [
+        *((site, str(night), tally) for site, night, tally in _nights(survey)),
+        *((site, "all", sites[site]) for site in survey.sites),
+    ]
+    totals = (f"{site} {n}" for site in survey.sites if (n := heard(sites[site])) is not None)
+    title = "Species richness"
+    return Result(
+        name="richness",
+        title=title,
+        caption="How many species were heard each night. More effort finds more of them.",
+        columns=["site", "night", "species_heard", "species_judged"],
+        rows=[
+            [site, night, heard(tally), sum(map(bool, tally.judged)) if tally else 0]
+            for site, night, tally in tallies
+        ],
+        svg=_nightly_map(survey, title, square, key="species"),
+        findings=[f"Over all nights: {listed}."] if (listed := "; ".join(totals)) else [],
+        **survey.confirmed(),
+    )
+
+
+def by_site(survey: Survey) -> Result:
+    tallies = survey.tally(lambda stretch: stretch.site)
+    return _by_species(survey, "site", {site: tallies[site] for site in survey.sites})
+
+
+def by_hour(survey: Survey) -> Result:
+    tallies = survey.tally(lambda stretch: stretch.moment.hour)
+    return _by_species(survey, "hour", {f"{hour:02}": tallies.get(hour) for hour in _NOON_TO_NOON})
+
+
+def _by_species(survey: Survey, column: str, tallies: Mapping[str, Tally | None]) -> Result:
+    grid: Grid = {}
+    rows = []
+    for species, label in enumerate(survey.labels):
+        for at, (name, tally) in enumerate(tallies.items()):
+            rows.append([label.name, name, *_counts(tally, species)])
+            if tally and (square := _activity(survey, tally, species)):
+                grid[species, at] = square
+    title = f"Activity by {column}"
+    names = [label.name for label in survey.labels]
+    return Result(
+        name=f"{column}s",
+        title=title,
+        caption=f"For each {column}, the share of judged clips that hold each species.",
+        columns=["species", column, *_COUNTS],
+        rows=rows,
+        svg=heat_map(
+            title, {"": grid}, rows=names, columns=list(tallies), key=_PERCENT, missing=_UNJUDGED
+        ),
+        **survey.confirmed(),
+    )
+
+
+def _nights(survey: Survey) -> Iterator[tuple[str, date, Tally | None]]:
+    for site in survey.sites:
+        for night in survey.nights:
+            yield site, night, survey.nightly.get((site, night))
+
+
+def _nightly_map(
+    survey: Survey,
+    title: str,
+    square: Callable[[Tally], Square | None],
+    *,
+    key: str,
+    missing: str = _UNJUDGED,
+) -> str:
+    grid: Grid = {}
+    for at, (site, night, tally) in enumerate(_nights(survey)):
+        if tally and (found := square(tally)):
+            place = divmod(at, len(survey.nights))
+            grid[place] = Square(found.value, f"{site}, {night}: {found.title}", found.link)
+    nights = [str(night) for night in survey.nights]
+    return heat_map(title, {"": grid}, rows=survey.sites, columns=nights, key=key, missing=missing)
+
+
+def _activity(survey: Survey, tally: Tally, species: int) -> Square | None:
+    if (percent := tally.percent(species)) is None:
+        return None
+    title = f"{tally.present[species]:,.0f} of {tally.judged[species]:,.0f} clips"
+    return Square(percent, title, survey.link(tally, species))
+
+
+def _counts(tally: Tally | None, species: int) -> list[Cell]:
+    if not tally or not tally.judged[species]:
+        return [tally.minutes if tally else 0, 0, None, None, None]
+    counts = (tally.judged, tally.present, tally.confirmed)
+    return [tally.minutes, *(int(each[species]) for each in counts), tally.percent(species)]

@@ -1,0 +1,12 @@
+"""What a user chooses about a survey's results."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class SurveyOptions:
+    species: str | None = None
+    """Of the nightly plot and the detection history. None is the one heard most."""
+    precision: float = 0.9
+    apply_thresholds: bool = False
+    confirmed_only: bool = False

@@ -1,0 +1,32 @@
+"""Words that results and methods paragraphs share."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from annotator.models import Project, Provenance
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"
+
+
+def opening(project: Project, recordings: int, seconds: float, left_out: int) -> str:
+    simulated = "simulated " if project.simulated else ""
+    length = f"{seconds / 3600:,.1f} h" if seconds > 7200 else f"{seconds / 60:,.1f} min"
+    further = f", leaving out a further {left_out:,}" if left_out else ""
+    return (
+        f"We used Callbox {version('callbox')} on {count(recordings, f'{simulated}recording')} "
+        f"({length} in all){further}."
+    )
+
+
+def sources(provenances: Iterable[Provenance]) -> str:
+    """The models and settings that made the results, whatever the project has chosen since."""
+
+    def described(provenance: Provenance) -> str:
+        settings = ", ".join(f"{name} = {value}" for name, value in provenance.settings.items())
+        digest = provenance.model_digest and f"checksum {provenance.model_digest[:8]}"
+        details = "; ".join(filter(None, (digest, settings)))
+        return f"“{provenance.model_title}”" + (f" ({details})" if details else "")
+
+    return " and by ".join(described(provenance) for provenance in provenances)

@@ -1,0 +1,147 @@
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from annotator.models import ModelVersion, Tag
+from annotator.results.survey.nights import ZoneError, calendar, moment, parse_zone
+from annotator.services.demo import create_demo
+
+pytestmark = pytest.mark.results
+
+YES, NO, UNSCORED = {"CAD": 0.9}, {"CAD": 0.1}, {}
+
+
+def heard(pond, name, *columns, query=""):
+    """The toad's clips, present and judged, wherever some were judged."""
+    return {
+        tuple(row[column] for column in columns): (row["clips_present"], row["clips_judged"])
+        for row in pond.rows(name, query)
+        if row["species"] == "CAD" and row["clips_judged"]
+    }
+
+
+def test_a_night_spans_midnight_and_each_clip_has_its_own_hour(pond):
+    pond.clips_at("2024-01-14T23:59:40", YES, NO, YES, YES, site="Dam")
+    pond.clips_at("2024-01-15T11:59:50", NO, YES, site="dam ")
+    assert heard(pond, "activity", "site", "night") == {
+        ("Dam", "2024-01-14"): (3, 5),
+        ("Dam", "2024-01-15"): (1, 1),
+    }
+    hours = {("23",): (1, 2), ("00",): (2, 2), ("11",): (0, 1), ("12",): (1, 1)}
+    assert heard(pond, "hours", "hour") == hours
+
+
+@pytest.mark.parametrize(
+    ("start", "metadata"),
+    [
+        ("2024-01-14T10:30:00+00:00", {"timezone": "Australia/Brisbane"}),
+        ("2024-01-14T10:30:00", {"Time zone": "australia/brisbane", "clock": "utc"}),
+        ("2024-01-14T09:30:00Z", {"time_zone": "Australia/Sydney", "clock": "+03:00"}),
+        ("2024-01-15T01:30:00Z", {"timezone": "UTC-5"}),
+        ("2024-01-14T20:30:00", {"timezone": "America/Los Angeles"}),
+        ("2024-01-14T20:30:00+10:00", {}),
+        ("2024-01-14T20:30:00", {}),
+    ],
+)
+def test_every_way_of_keeping_time_gives_the_same_local_evening(pond, start, metadata):
+    pond.clips_at(start, YES, site="Dam", **metadata)
+    assert list(heard(pond, "activity", "night")) == [("2024-01-14",)]
+    assert list(heard(pond, "hours", "hour")) == [("20",)]
+
+
+def test_one_recordings_zone_holds_for_its_site_and_unknown_times_are_left_out(pond):
+    pond.clips_at("2024-01-14T10:00Z", YES, site="Dam", timezone="+10:00")
+    pond.clips_at("2024-01-14T11:00Z", YES, site="Dam")
+    pond.clips_at("2024-01-14T10:00Z", YES, site="Creek")
+    pond.clips_at(None, YES, site="Dam")
+    pond.clips_at("2024-01-14T10:00Z", YES, site="Swamp", timezone="EST")
+    assert heard(pond, "hours", "hour") == {("20",): (1, 1), ("21",): (1, 1)}
+    assert [each["reason"][:26] for each in pond.report()["left_out"]] == [
+        "Its time is in UTC, and it",
+        "It has no start time. Set ",
+        "“EST” is no time zone. Wri",
+    ]
+
+
+def test_an_hour_is_skipped_when_summer_time_begins():
+    start = datetime(2024, 3, 31, 1, 30, tzinfo=parse_zone("Europe/Rome"))
+    assert moment(start, 3600) == (date(2024, 3, 30), 3)
+    with pytest.raises(ZoneError):
+        parse_zone("../../etc/passwd")
+
+
+def test_a_reset_clock_does_not_add_years_of_empty_nights():
+    first = date(2024, 1, 14)
+    nights = calendar({date(1970, 1, 1), first, first + timedelta(days=3)})
+    assert [night.day for night in nights] == [1, 14, 15, 16, 17]
+
+
+def test_a_night_with_no_recording_or_no_judged_clip_is_missing_and_not_absent(pond):
+    pond.clips_at("2024-01-14T20:00", YES, NO, site="Dam")
+    pond.clips_at("2024-01-16T20:00", UNSCORED, site="Dam")
+    pond.clips_at("2024-01-17T20:00", NO, NO, NO, site="Dam")
+    pond.clips_at("2024-01-15T20:00", {"review": []}, site="=Creek")
+    pond.clips_at("2024-01-16T20:00", {"LNA": 0.8}, site="=Creek")
+    history = pond.csv("history", "species=cad")
+    assert [list(row.values())[:5] for row in history] == [
+        ["'=Creek", "NA", "0", "NA", "NA"],
+        ["Dam", "1", "NA", "NA", "0"],
+    ]
+    assert (history[1]["minutes.4"], history[1]["night.4"]) == ("0.5", "2024-01-17")
+    dam = [row for row in pond.rows("effort") if row["site"] == "Dam"]
+    assert [row["minutes_recorded"] * 6 for row in dam] == pytest.approx([2, 0, 1, 3])
+    richness = [row["species_heard"] for row in pond.rows("richness")]
+    assert richness == [None, 0, 1, None, 1, None, None, 0, 1, 1]
+
+
+def test_a_persons_review_or_box_comes_before_the_model(pond):
+    pond.clips_at("2024-01-14T20:00", YES | {"review": []}, NO | {"review": ["CAD"]}, YES, NO, NO)
+    Tag.objects.filter(clip__start_s=40).update(boxed=True)
+    assert heard(pond, "sites", "site") == {("(no site)",): (3, 5)}
+    assert heard(pond, "sites", query="confirmed_only=true") == {(): (2, 3)}
+    assert [pond.result("sites")[key] for key in ("confirmed", "total")] == [2, 3]
+
+
+@pytest.fixture
+def reviewed(pond):
+    """Precision is 10 in 11 from 0.8 up, and 11 in 15 from 0.6."""
+    truths = {0.95: [0], 0.8: [1] * 10, 0.6: [0, 0, 0, 1]}
+    clips = [
+        {"CAD": score, "review": ["CAD"] * truth} for score in truths for truth in truths[score]
+    ]
+    recording = pond.clips_at("2024-01-14T20:00", *clips, site="Reviewed")
+    pond.clips_at("2024-01-14T20:00", {"CAD": 0.8}, {"CAD": 0.7, "LNA": 0.6}, site="Other")
+    return recording
+
+
+def test_a_threshold_changes_unreviewed_clips_and_never_a_verdict(pond, reviewed):
+    (row,) = pond.rows("thresholds")
+    assert (row["score"], row["right"], row["of"]) == (0.8, 10, 11)
+    assert [row["precision"] for row in pond.rows("precision")] == [0, 10 / 11, 11 / 15]
+    assert heard(pond, "sites", "site") == {("Other",): (2, 2), ("Reviewed",): (11, 15)}
+    applied = "apply_thresholds=true"
+    assert heard(pond, "sites", "site", query=applied) == {
+        ("Other",): (1, 2),
+        ("Reviewed",): (11, 15),
+    }
+    assert pond.result("sites", applied)["total"] == 13  # The other species is as it was.
+    assert "CAD 0.8" in pond.report(applied)["methods"]
+    assert "threshold" not in pond.report()["methods"]
+
+
+def test_clips_that_a_model_learned_from_do_not_set_its_threshold(pond, reviewed):
+    ModelVersion.objects.create(
+        project_id=pond.project, number=1, label_ids={}, audio_hashes=[reviewed.sha256]
+    )
+    result = pond.result("precision")
+    assert result["rows"] == []
+    assert "leaves out 15 reviewed clips" in result["findings"][-1]
+
+
+def test_the_demo_survey_has_a_gap_and_no_label_that_poses_as_a_persons(transactional_db, pond):
+    pond.project = create_demo(user=pond.user, profile="frog").pk
+    dam = pond.csv("history", "species=CAD")[1]
+    assert [dam[f"y.{night}"] for night in range(1, 7)] == ["1", "1", "NA", "NA", "1", "1"]
+    report = pond.report()
+    assert {result["confirmed"] for result in report["results"]} == {0}
+    assert "simulator's truth" in report["methods"]
