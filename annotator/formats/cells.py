@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 # Text that has such an apostrophe of its own gets another, so that `from_text` can tell.
 _LIKE_A_FORMULA = re.compile(r"'*\s*[-=+@]")
+_PLAIN = re.compile(r"-?[0-9]{1,15}\.([0-9]{1,2}|[0-9]{4,})")  # Most cells, and quick to tell.
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBERS = {
     mark: re.compile(
@@ -27,6 +28,8 @@ def from_text(cell: str) -> str:
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number: `1,250` has two."""
+    if _PLAIN.fullmatch(cell):
+        return {".": float(cell)}
     cell = cell.replace("\N{MINUS SIGN}", "-")
     values = {}
     for mark, pattern in _NUMBERS.items():

@@ -3,13 +3,21 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 
 _Parts = tuple[str, ...]
 """A path from its end: the file's name, its folder, that folder's folder..."""
+
+# What programs and people add to a recording's name when they name its table.
+_TABLE_ENDING = re.compile(
+    r"(\.(table|band\.limited\.energy\.detector|birdnet)\b.*|\.selections"
+    r"|[ _]\d{4}-\d\d-\d\d +\d\d?_\d\d [ap]m(_stats)?"
+    r"|[ _.-](dat|stats|labels?|annotations?|calls|measurements?|selections?))$",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -45,15 +53,58 @@ def match_names(written: Iterable[str], recordings: Mapping[str, str]) -> Matche
     return matches
 
 
+def match_beside(
+    guesses: Mapping[str, tuple[str, Sequence[str]]], recordings: Mapping[str, str]
+) -> Matches:
+    """Match bare names, for which only the folder of their table can tell namesakes apart.
+
+    Each key has a folder and the names to try. Tables often lie in a tree of their own, so folders
+    may differ, unless they speak of different things, as `day1` and `day2` do.
+    """
+    index = _Index(recordings)
+    matches = Matches()
+    claims: dict[str, dict[str, _Parts]] = defaultdict(dict)
+    for key, (folder, names) in guesses.items():
+        folders = _parts(f"{folder}/_")[1:]
+        match next(filter(None, (index.beside(name, set(folders)) for name in names)), []):
+            case []:
+                matches.unknown.append(key)
+            case [recording]:
+                claims[recording][key] = folders
+            case several:
+                matches.ambiguous[key] = several
+    for recording, rivals in claims.items():
+        own = set(_parts(recording)[1:])
+        fits = {folders: len(own.intersection(folders)) for folders in rivals.values()}
+        most = max(fits.values())
+        best = [folders for folders, fit in fits.items() if fit == most]
+        for key, folders in rivals.items():
+            if best == [folders]:
+                matches.found[key] = recording
+            else:
+                matches.ambiguous[key] = [recording]
+    return matches
+
+
+def audio_name(table: str) -> str:
+    """`pup1` for `pup1.Table.1.selections.txt`. Only known endings go: `pup1_2` is no `pup1`."""
+    return _TABLE_ENDING.sub("", PureWindowsPath(table).stem)
+
+
 class _Index:
     def __init__(self, recordings: Mapping[str, str]) -> None:
         self._paths = {name: _parts(path) for name, path in recordings.items()}
         self._names = {name: _parts(name) for name in recordings}
         self._by_file: dict[str, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
-        for name, (file, *_) in self._paths.items():
-            self._by_file[file].append(name)
-            self._by_stem[PurePosixPath(file).stem].append(name)
+        self._by_number: dict[str, list[str]] = defaultdict(list)
+        self._folders = {folder for parts in self._names.values() for folder in parts[1:]}
+        for name in recordings:
+            for file in {self._paths[name][0], self._names[name][0]}:
+                self._by_file[file].append(name)
+                self._by_stem[stem := PurePosixPath(file).stem].append(name)
+                if stem.isdecimal():  # Excel makes 7 of the name 007.
+                    self._by_number[stem.lstrip("0")].append(name)
 
     def candidates(self, written: str) -> list[str]:
         if written in self._names:
@@ -61,11 +112,28 @@ class _Index:
         parts = _parts(written)
         fits = {
             name: _shared_folders(parts, self._paths[name])
-            for name in self._by_file.get(parts[0]) or self._by_stem.get(parts[0], [])
+            for name in self._named(parts[0])
             if _folders_agree(parts, self._names[name])
         }
         best = max(fits.values(), default=0)
         return [name for name, fit in fits.items() if fit == best]
+
+    def beside(self, written: str, folders: set[str]) -> list[str]:
+        fits = {}
+        for name in self._named(_parts(written)[0]):
+            own = set(self._names[name][1:])
+            if not self._contradict(folders - own, own - folders):
+                fits[name] = (len(own & folders), own <= folders, name == written)
+        best = max(fits.values(), default=None)
+        return [name for name, fit in fits.items() if fit == best]
+
+    def _named(self, file: str) -> list[str]:
+        return self._by_file.get(file) or self._by_stem.get(file) or self._by_number.get(file, [])
+
+    def _contradict(self, of_table: set[str], of_recording: set[str]) -> bool:
+        """Whether the table lies with other recordings, or in a folder with another number."""
+        kinds = [{re.sub(r"\d+", "", name) for name in each} for each in (of_table, of_recording)]
+        return bool(of_recording and (of_table & self._folders or kinds[0] & kinds[1]))
 
 
 def _settle(names: list[str], recording: str, path: _Parts, matches: Matches) -> None:

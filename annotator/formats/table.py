@@ -1,30 +1,32 @@
-"""The one reader of text tables, in whichever way people and their programs have saved them."""
+"""The one reader of tables, in whichever way people and their programs have saved them."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import BinaryIO
 
 import charset_normalizer
 
 from annotator.formats.cells import decimal_marks, from_text, readings
+from annotator.formats.limits import MAX_LINES
+from annotator.formats.workbook import OLD_EXCEL_START, ZIP_START, sheet_texts
 from classifier.errors import TableError
 
-MAX_TABLE_BYTES = 200_000_000
 MAX_TITLE_LINES = 100
 
-_SEPARATORS = ",\t;| "
+_SEPARATORS = "\t;,| "
 _MAX_HEADER_CHARS = 100_000
+_NO_NUMBER = {"", "na", "nan", "n/a", "#n/a"}  # As R, MATLAB and Excel write an empty cell.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Column:
     name: str
     also: tuple[str, ...] = ()
-    """Other headings that it may have."""
+    """Other headings that it may have, the likeliest first."""
     number: bool = False
     required: bool = True
     """Whether the header must name it."""
@@ -55,84 +57,166 @@ class _Header:
     places: dict[Column, int]
 
 
-def read_table(file: BinaryIO, columns: Sequence[Column]) -> list[Row]:
-    """Read a table with these columns, in any order. TableError names the line at fault."""
-    lines = io.StringIO(_decode(file), newline=None)
-    header = _find_header(lines, columns)
-    records = dict(_records(lines, header))
-    texts = {column.name: at for column, at in header.places.items() if not column.number}
-    numbers = {column.name: at for column, at in header.places.items() if column.number}
-    others = {
-        from_text(heading): at
-        for at, heading in enumerate(header.headings)
-        if heading and at not in header.places.values()
-    }
-    values = {
-        cells[at]: readings(cells[at]) for cells in records.values() for at in numbers.values()
-    }
-    marks = decimal_marks(values.values())
-    if not marks:  # Spreadsheets separate with semicolons where the comma is the decimal mark.
-        commas = any("," in cell for cell in values)
-        marks = {"," if commas and header.separator == ";" else "."}
-    return [
-        Row(
-            line,
-            {name: from_text(cells[at]) for name, at in texts.items()},
-            {
-                name: _number(cells[at], values[cells[at]], marks, where=f"Line {line}: {name}")
-                for name, at in numbers.items()
-                if cells[at]
-            },
-            {heading: from_text(cells[at]) for heading, at in others.items() if cells[at]},
-        )
-        for line, cells in records.items()
-    ]
+class Table:
+    """A text file or one sheet of a workbook. A TableError names the line at fault."""
+
+    def __init__(self, text: str, *, sheet: str = "") -> None:
+        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+            raise TableError(f"The table has more than the limit of {MAX_LINES:,} lines.")
+        self.text = text
+        self.sheet = sheet
+
+    def has(self, columns: Sequence[Column]) -> bool:
+        """Whether some line names all of the required columns."""
+        return not self.lacks(columns)
+
+    def lacks(self, columns: Sequence[Column]) -> list[str]:
+        """The required columns that are missing from the line that comes closest."""
+        everything = [column.name for column in columns if column.required]
+        return min((missing for *_, missing in self._tried(columns)), key=len, default=everything)
+
+    def headings(self, columns: Sequence[Column]) -> list[str]:
+        return self._header(columns).headings
+
+    def rows(self, columns: Sequence[Column]) -> list[Row]:
+        """The rows under the header that has these columns, in any order."""
+        return self._rows(self._header(columns))
+
+    def is_bare(self, width: int) -> bool:
+        """Whether it has no header, and up to so many cells a row, of which two are numbers."""
+        return self._bare_start(width) is not None
+
+    def bare_rows(self, columns: Sequence[Column], *, only: Set[int] | None = None) -> list[Row]:
+        """The rows, or `only` these lines, of a table that `is_bare` and has these columns."""
+        line, separator = self._bare_start(len(columns)) or (1, "\t")
+        places = {column: at for at, column in enumerate(columns)}
+        headings = [column.name for column in columns]
+        return self._rows(_Header(line - 1, separator, headings, places), only)
+
+    @cached_property
+    def _top(self) -> list[tuple[int, str, list[str]]]:
+        """The first lines, split at each separator that they hold."""
+        top = []
+        for line, text in enumerate(islice(self._lines(), MAX_TITLE_LINES + 1), start=1):
+            for separator in "\t" if self.sheet else _SEPARATORS:
+                if separator in text:
+                    start = [text[:_MAX_HEADER_CHARS]]
+                    cells = next(csv.reader(start, delimiter=separator, skipinitialspace=True))
+                    top.append((line, separator, [cell.strip() for cell in cells]))
+        return top
+
+    @cached_property
+    def _top_keys(self) -> list[set[str]]:
+        return [set(map(heading_key, filter(None, cells))) for *_, cells in self._top]
+
+    def _lines(self) -> Iterator[str]:
+        return io.StringIO(self.text, newline=None)
+
+    def _tried(self, columns: Sequence[Column]) -> Iterator[tuple[int, str, list[str], list[str]]]:
+        """Each line that might be the header, with the required columns that it lacks."""
+        required = {column.name: _keys(column) for column in columns if column.required}
+        for (line, separator, cells), keys in zip(self._top, self._top_keys, strict=True):
+            # One word of a title, such as "File list", doesn't make it a header.
+            if len(required) > 1 or (separator != " " and len(keys) > 1):
+                missing = [name for name, own in required.items() if keys.isdisjoint(own)]
+                yield line, separator, cells, missing
+                if not missing:
+                    return
+
+    def _header(self, columns: Sequence[Column]) -> _Header:
+        if missing := self.lacks(columns):
+            required = ", ".join(column.name for column in columns if column.required)
+            raise TableError(
+                f"No column is named {' or '.join(missing)}. "
+                f"The table needs a header with {required}."
+            )
+        *_, (line, separator, headings, _) = self._tried(columns)
+        keys = [heading_key(heading) for heading in headings]
+        places = {}
+        for column in columns:
+            if key := next((key for key in _keys(column) if key in keys), None):
+                if keys.count(key) > 1:
+                    raise TableError(f"Line {line}: there are two columns named {column.name}.")
+                places[column] = keys.index(key)
+        return _Header(line, separator, headings, places)
+
+    def _bare_start(self, width: int) -> tuple[int, str] | None:
+        """The first row's line and separator. A line above that is as wide would be a header."""
+        timed = (each for each in self._top if len(list(filter(readings, each[2][:2]))) == 2)
+        last, separator, cells = next(timed, (0, "", []))
+        if not cells or any(cells[width:]):
+            return None
+        for line, own, above in self._top:
+            if own == separator and (filled := sum(map(bool, above))) > 1:
+                if line == last or (separator != " " and readings(above[0])):
+                    return line, separator
+                if filled == sum(map(bool, cells)):
+                    break
+        return None
+
+    def _rows(self, header: _Header, only: Set[int] | None = None) -> list[Row]:
+        records = dict(_records(islice(self._lines(), header.line, None), header, only))
+        texts = {column.name: at for column, at in header.places.items() if not column.number}
+        numbers = {column: at for column, at in header.places.items() if column.number}
+        others = {
+            from_text(heading): at
+            for at, heading in enumerate(header.headings)
+            if heading and at not in header.places.values()
+        }
+        written = {cells[at] for cells in records.values() for at in numbers.values()}
+        values = {cell: readings(cell) for cell in written}
+        marks = decimal_marks(values.values())
+        if not marks:  # Where the comma is the decimal mark, it isn't the separator.
+            commas = any("," in cell for cell in values)
+            marks = {"," if commas and header.separator == ";" else "."}
+        return [
+            Row(
+                line,
+                {name: from_text(cells[at]) for name, at in texts.items()},
+                {
+                    column.name: _number(cells[at], values[cells[at]], marks, line, column)
+                    for column, at in numbers.items()
+                    if column.filled or cells[at].casefold() not in _NO_NUMBER
+                },
+                {heading: from_text(cells[at]) for heading, at in others.items() if cells[at]},
+            )
+            for line, cells in records.items()
+        ]
 
 
+def tables_in(content: bytes) -> list[Table]:
+    """A workbook's sheets, or else the one table that a text is."""
+    if content.startswith(OLD_EXCEL_START):
+        raise TableError("This is an old .xls workbook, or a protected one. Save it as .xlsx.")
+    if content.startswith(ZIP_START):
+        return [Table(text, sheet=title) for title, text in sheet_texts(content).items()]
+    # A table has too little prose to judge an encoding by. Given no sample to judge, the library
+    # takes the first that fits every byte, so valid UTF-8 is always read as that.
+    text = charset_normalizer.from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
+    if text is None:
+        raise TableError("This isn't a text table. Save it as CSV in UTF-8.")
+    return [Table(str(text))]
+
+
+@lru_cache(maxsize=4096)
 def heading_key(name: str) -> str:
     """What is left of a column's name without case and spacing: `Start (s)` is `start_s`."""
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def _decode(file: BinaryIO) -> str:
-    content = file.read(MAX_TABLE_BYTES + 1)
-    if len(content) > MAX_TABLE_BYTES:
-        raise TableError(f"The table is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB.")
-    # A table has too little prose to judge an encoding by, so the first that fits is taken.
-    text = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=4
-    ).best()
-    if text is None:
-        raise TableError("This isn't a text table. Save it as CSV in UTF-8.")
-    return str(text)
+def _keys(column: Column) -> list[str]:
+    return [heading_key(name) for name in (column.name, *column.also)]
 
 
-def _find_header(lines: Iterator[str], columns: Sequence[Column]) -> _Header:
-    """The first line that, split at some separator, names all the required columns."""
-    by_key = {heading_key(name): one for one in columns for name in (one.name, *one.also)}
-    required = fewest_missing = [column.name for column in columns if column.required]
-    for line, text in enumerate(islice(lines, MAX_TITLE_LINES + 1), start=1):
-        for separator in _SEPARATORS:
-            split = csv.reader(
-                [text[:_MAX_HEADER_CHARS]], delimiter=separator, skipinitialspace=True
-            )
-            headings = [heading.strip() for heading in next(split)]
-            named = [by_key.get(heading_key(heading)) for heading in headings]
-            names = [column.name for column in named if column]
-            missing = [name for name in required if name not in names]
-            if not missing:
-                if twice := [name for name in names if names.count(name) > 1]:
-                    raise TableError(f"Line {line}: there are two columns named {twice[0]}.")
-                places = {column: at for at, column in enumerate(named) if column}
-                return _Header(line, separator, headings, places)
-            fewest_missing = min(fewest_missing, missing, key=len)
-    raise TableError(
-        f"No column is named {' or '.join(fewest_missing)}. "
-        f"The table needs a header with {', '.join(required)}."
-    )
-
-
-def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+def _records(
+    lines: Iterator[str], header: _Header, only: Set[int] | None
+) -> Iterator[tuple[int, list[str]]]:
     """Each row's line and cells, passing over empty rows and repeats of the header."""
     width = len(header.headings)
     keys = {at: heading_key(header.headings[at]) for at in header.places.values()}
@@ -140,13 +224,13 @@ def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[
     last, last_at = max(header.places.items(), key=lambda place: place[1])
     spills = last.joined_by == header.separator and not any(header.headings[last_at + 1 :])
     for line, cells in _split(lines, header):
-        if not any(cells):
+        if not any(cells) or (only is not None and line not in only):
             continue
         if spills:
             cells[last_at:] = [last.joined_by.join(filter(None, cells[last_at:]))]
         if any(cells[width:]):
             raise TableError(
-                f"Line {line} has more cells than the header. "
+                f"Line {line} has more cells than the table has columns. "
                 f"Put quotes around any cell that holds {header.separator!r}."
             )
         cells += [""] * (width - len(cells))
@@ -172,12 +256,15 @@ def _split(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[st
         raise TableError(f"Line {line} can't be split into cells. Check its quotes.") from error
 
 
-def _number(cell: str, values: dict[str, float], marks: set[str], *, where: str) -> float:
+def _number(
+    cell: str, values: dict[str, float], marks: set[str], line: int, column: Column
+) -> float:
     """The cell's only value, or else the one under the decimal mark that the table uses."""
-    if not values:
-        raise TableError(f"{where} is {cell!r}, which is not a number.")
     if len(set(values.values())) == 1:
         return next(iter(values.values()))
+    where = f"Line {line}: {column.name}"
+    if not values:
+        raise TableError(f"{where} is {cell!r}, which is not a number.")
     own_mark = "," if "," in cell else "."
     if marks != {own_mark}:
         raise TableError(

@@ -159,8 +159,8 @@ def test_segments_that_cannot_be_placed_are_reported(tmp_path, pup, written):
     assert result.returncode == 1
     assert written("file", "start_s", "end_s") == [("pup1.wav", "0.9", "1.5")]
     assert "a.wav is ambiguous" in result.stderr
-    assert "line 3, 200.0 to 240.0 s, lies outside" in result.stderr
-    assert "line 4, 0.9 to 1.5 s, lies partly outside" in result.stderr
+    assert "Line 3 of table.csv, 200.0 to 240.0 s, lies outside" in result.stderr
+    assert "Line 4 of table.csv, 0.9 to 1.5 s, lies partly outside" in result.stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -118,8 +118,8 @@ def test_rows_and_files_that_cannot_be_used_are_named_and_the_rest_learned_from(
     assert result.exit_code == 1
     for words in ("broken.wav: This isn't audio", "typo.wav is not among", "unlabelled.wav"):
         assert words in result.stderr
-    assert "line 52, 7.0 to 8.0 s, lies outside" in result.stderr
-    assert "Lines 14 and 53 disagree" in result.stderr
+    assert "Line 52 of calls.csv, 7.0 to 8.0 s, lies outside" in result.stderr
+    assert "Line 14 of calls.csv and Line 53 of calls.csv disagree" in result.stderr
     manifest = load_model(Path("lab.zip"), profile="mouse").manifest
     assert manifest.training["calls"] == {"upward": 23, "my fall": 24}
 

@@ -1,12 +1,11 @@
 import csv
-import io
 import math
 
 import numpy as np
 import pytest
 
 from annotator.formats.calls_csv import call_columns, csv_lines
-from annotator.formats.segments_csv import read_segments
+from annotator.formats.readers import read_file
 
 
 def cell(column, value):
@@ -50,5 +49,5 @@ def test_text_that_looks_like_a_formula_stays_text(text):
 @pytest.mark.parametrize("name", ["+-pup.wav", "'tis.wav", 'a, "b".wav', "幼鼠 一号.wav"])
 def test_a_result_can_be_read_back_as_segments(name):
     lines = csv_lines(call_columns([]), [{"file": name, "start_s": 1.25, "end_s": 1.5}])
-    (segment,) = read_segments(io.BytesIO("".join(lines).encode()))
+    (segment,) = read_file("".join(lines).encode())[0].boxes
     assert (segment.file, segment.start_s, segment.end_s) == (name, 1.25, 1.5)

@@ -1,23 +1,27 @@
-import io
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.formats.calls_csv import csv_lines
+from annotator.formats.folder import read_folder
 from annotator.formats.labels import label_key
-from annotator.formats.labels_csv import read_labels
-from annotator.formats.table import Column, read_table
+from annotator.formats.readers import read_file
 from classifier.calls import Segment
 from classifier.errors import TableError
 from classifier.profiles import get_profile
+from webapp.batch.label_rows import label_rows
+
+pytestmark = pytest.mark.formats
 
 CALLS = "file,start_s,end_s,label"
 
 
 def read(text, profile):
-    rows, notes = read_labels(io.BytesIO(text.encode()), get_profile(profile))
-    return rows, " ".join(notes)
+    folder = read_folder({"t.csv": text.encode}, tags_clips=profile == "frog", max_rows=100)
+    for fault in (folder.faults | folder.others).values():
+        raise TableError(fault)
+    rows, notes = label_rows({"all": folder.parts}, get_profile(profile), every_call=False)
+    return rows["all"], " ".join([*notes, *folder.parts[0].reading.notes])
 
 
 def labels_in(text, profile):
@@ -49,7 +53,7 @@ def test_rejected_boxes_are_no_calls_and_proposals_and_blanks_are_left_out():
         "a,7,8,flat,proposed\na,9,10,,\n",
         "mouse",
     )
-    assert [(row.line, row.labels) for row in rows] == [(2, ("flat",)), (3, ()), (4, ())]
+    assert [(row.row.start_s, row.labels) for row in rows] == [(1, ("flat",)), (3, ()), (5, ())]
     assert "1 of the rows: nobody has confirmed" in notes
     assert "1 of the rows: they have no label" in notes
 
@@ -59,7 +63,10 @@ def test_an_exported_call_keeps_its_box_and_only_the_users_columns_are_metadata(
         f"{CALLS},low_hz,high_hz,channel,confidence,duration_ms,Animal\na,1,2,flat,4e4,5e4,2,0.9,1,p1",
         "mouse",
     )
-    assert (row.segment, row.metadata) == (Segment(1, 2, 40_000, 50_000, 2), {"Animal": "p1"})
+    assert (row.row.segment_at(1), row.metadata) == (
+        Segment(1, 2, 40_000, 50_000, 2),
+        {"Animal": "p1"},
+    )
     assert "model's result" in notes
 
 
@@ -76,7 +83,7 @@ def test_an_exported_call_keeps_its_box_and_only_the_users_columns_are_metadata(
 )
 def test_a_list_of_species_reads_the_same_however_it_was_saved(text):
     rows, _ = read(text, "frog")
-    found = [(row.file, row.segment, row.labels) for row in rows]
+    found = [(row.row.file, row.row.segment, row.labels) for row in rows]
     assert found == [("a", None, ("Toad", "Peeper")), ("b", None, ())]
 
 
@@ -88,7 +95,7 @@ def test_an_exported_clip_counts_only_if_every_species_in_it_is_confirmed():
         "a,20,30,Toad,,,0\na,20,30,Peeper,,,0\n",
         "frog",
     )
-    assert [(row.segment.start_s, row.labels) for row in rows] == [(0, ("Toad",)), (0, ())]
+    assert [(row.row.segment.start_s, row.labels) for row in rows] == [(0, ("Toad",)), (0, ())]
     assert "Left out 4 of the rows" in notes
 
 
@@ -101,7 +108,7 @@ def test_a_box_is_not_taken_for_a_whole_clip():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("file,species\na,Toad", "No column is named labels"),
+        ("file,species\na,Toad", "no column is named labels"),
         ("file;labels;site\na;Toad;Peeper;pond", "Line 2 has more cells"),
         ('file,labels\na,Toad\nb,Peeper\nc,"Toad, Peeper"', "several labels"),
         ("file,start_s,end_s,labels\na,0,,Toad", "Line 2: there is no end_s"),
@@ -115,7 +122,6 @@ def test_an_unclear_table_is_refused_with_the_cause(text, message):
 
 @given(st.text("'=+-@,;\" aü小", min_size=1, max_size=8).map(str.strip).filter(bool))
 def test_any_text_that_is_written_is_read_back(text):
-    written = "".join(csv_lines(["file", "label"], [{"file": text, "label": text}]))
-    columns = [Column(name="file"), Column(name="label")]
-    (row,) = read_table(io.BytesIO(written.encode("utf-8-sig")), columns)
-    assert row.texts == {"file": text, "label": text}
+    row = {"file": text, "start_s": 1, "end_s": 2, "label": text}
+    (box,) = read_file("".join(csv_lines(list(row), [row])).encode("utf-8-sig"))[0].boxes
+    assert (box.file, box.label) == (text, text)

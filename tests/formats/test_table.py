@@ -4,18 +4,21 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.formats.segments_csv import read_segments
+from annotator.formats.readers import read_file
+from annotator.formats.table import tables_in
 from classifier.errors import TableError
+
+pytestmark = pytest.mark.formats
 
 HEADER = "file,start_s,end_s\n"
 
 
 def read(content):
     content = content.encode() if isinstance(content, str) else content
-    return [(row.file, row.start_s, row.end_s) for row in read_segments(io.BytesIO(content))]
+    return [(box.file, box.start_s, box.end_s) for box in read_file(content)[0].boxes]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +52,12 @@ def test_names_keep_their_letters(name, encoding, rows):
     assert read((HEADER + f"{name},1,2\n" * rows).encode(encoding)) == [(name, 1, 2)] * rows
 
 
+@given(st.text(min_size=1).filter(lambda text: not text.startswith("\ufeff")), st.integers(1, 500))
+@settings(max_examples=300)
+def test_valid_utf8_is_never_garbled(text, repeats):
+    assert tables_in(text.encode() * repeats)[0].text == text * repeats
+
+
 @pytest.mark.parametrize("cells", ["1.234,5;1 235,5", "1,234.5;1'235.5"])
 def test_thousands_separators_are_understood_where_they_are_clear(cells):
     assert read(f"file;start_s;end_s\na.wav;{cells}\n") == [("a.wav", 1234.5, 1235.5)]
@@ -66,14 +75,14 @@ def test_a_header_alone_is_an_empty_table():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "needs a header with file, start_s, end_s"),
-        ("file,start_ms,end_s\na,1,2", "No column is named start_s"),
+        ("", "no table of Raven"),
+        ("file,start_ms,end_s\na,1,2", "no column is named start_s"),
         ("file,start_s,end_s,Start_s\n", "Line 1: there are two columns named start_s"),
         (f"Title\n\n{HEADER}\na,1,soon", "Line 5: end_s is 'soon'"),
         (f"{HEADER}a,nan,1", "Line 2: start_s is 'nan'"),
         (f"{HEADER}a,1,1e999", "Line 2: end_s is '1e999'"),
         (f"{HEADER}a,1", "Line 2: end_s is empty"),
-        (f"{HEADER}a,2,1", "Line 2: end_s .* is not after"),
+        (f"{HEADER}a,2,1", "Line 2: the end .* is not after"),
         (f"{HEADER}a,0,5,1,25", "Line 2 has more cells"),
         (f'{HEADER}a,0.5,"1,250"', "Line 2: end_s is '1,250', which could mean 1.25 or 1250"),
         ("file;start_s;end_s\na;0,5;1.250", "Line 2: end_s is '1.250', which could mean"),
@@ -107,4 +116,4 @@ def test_whatever_a_spreadsheet_writes_is_read_back(rows, style, newline, encodi
 @given(st.binary() | st.text('a01.,;-e" \t\r\n\0').map(lambda text: HEADER + text))
 def test_anything_else_gives_sound_segments_or_a_message(content):
     with suppress(TableError):
-        assert all(name and start < end for name, start, end in read(content))
+        assert all(start < end for _, start, end in read(content))

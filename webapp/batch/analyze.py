@@ -7,7 +7,6 @@ from typing import Any
 
 from annotator.formats.calls_csv import call_columns
 from annotator.formats.contours_csv import CONTOUR_COLUMNS, contour_rows
-from annotator.formats.segments_csv import read_segments
 from annotator.formats.tags_csv import TAG_COLUMNS
 from classifier.errors import CallboxError
 from classifier.learning.model_file import Model, load_model
@@ -18,7 +17,7 @@ from webapp.batch.find import find_recordings
 from webapp.batch.output import csv_writer
 from webapp.batch.parallel import in_parallel
 from webapp.batch.report import Report, counted
-from webapp.batch.tables import opened_table, rows_by_recording
+from webapp.batch.tables import parts_by_recording, table_files
 
 
 def analyze_to_csv(
@@ -44,7 +43,8 @@ def analyze_to_csv(
     model = _model(profile, model_file)
     found = find_recordings(paths)
     files = found.recordings
-    inputs = list(filter(None, [model_file, segments_file, *(file.path for file in files)]))
+    tables = table_files(segments_file) if segments_file else []
+    inputs = list(filter(None, [model_file, *tables, *(file.path for file in files)]))
     columns = TAG_COLUMNS if profile.clip_s else call_columns(profile.measurement_names)
     with Report(len(files)) as report, ExitStack() as outputs:
         write = outputs.enter_context(csv_writer(out, columns, inputs=inputs))
@@ -54,11 +54,7 @@ def analyze_to_csv(
         report.found(found)
         if not files:
             raise CallboxError("There is nothing to analyse.")
-        segments = None
-        if segments_file:
-            with opened_table(segments_file) as table:
-                rows = read_segments(table)
-            segments = rows_by_recording(segments_file, rows, files, report)
+        segments = parts_by_recording(segments_file, files, report) if segments_file else None
         analyzer = Analyzer(
             profile=profile,
             model=model,

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from annotator.formats.calls_csv import call_row
-from annotator.formats.segments_csv import SegmentRow
+from annotator.formats.folder import Part
 from annotator.formats.tags_csv import tag_rows
 from classifier.audio.reader import Audio, open_audio
 from classifier.calls import Call, Contour, Segment
@@ -37,7 +37,7 @@ class Analyzer:
     model: Model
     settings: Any
     time_expansion: float | None
-    segments: Mapping[RecordingFile, Sequence[SegmentRow]] | None
+    segments: Mapping[RecordingFile, Sequence[Part]] | None
     """The stretches to describe; with None, calls are detected."""
 
     def run(self, file: RecordingFile, progress: Progress) -> Outcome:
@@ -68,19 +68,21 @@ class Analyzer:
             for call in analysis.calls:
                 _add_call(outcome, call)
 
-    def _describe(self, audio: Audio, outcome: Outcome, rows: Sequence[SegmentRow]) -> None:
-        inside: dict[SegmentRow, Segment] = {}
-        for row in rows:
-            whole = Segment(row.start_s, row.end_s)
-            if segment := part_inside(whole, audio, line=row.line, remarks=outcome.remarks):
-                inside[row] = segment
+    def _describe(self, audio: Audio, outcome: Outcome, parts: Sequence[Part]) -> None:
+        pairs: list[tuple[Segment, Segment]] = []
+        for part, box in [(each, box) for each in parts for box in each.boxes]:
+            given = box.segment_at(audio.time_expansion)
+            times = Segment(given.start_s, given.end_s)
+            inside = part_inside(times, audio, place=part.place_of(box), remarks=outcome.remarks)
+            if inside:
+                pairs.append((given, inside))
         calls = self.profile.describe(
-            audio, list(inside.values()), model=self.model, settings=self.settings
+            audio, [inside for _, inside in pairs], model=self.model, settings=self.settings
         )
-        for row, call in zip(inside, calls, strict=True):
+        for (given, _), call in zip(pairs, calls, strict=True):
             # A Decimal is written unrounded, so the result joins to the user's table on its times.
             _add_call(
-                outcome, call, start_s=Decimal(str(row.start_s)), end_s=Decimal(str(row.end_s))
+                outcome, call, start_s=Decimal(str(given.start_s)), end_s=Decimal(str(given.end_s))
             )
 
 

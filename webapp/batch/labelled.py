@@ -4,19 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any
 
-from annotator.formats.labels_csv import LabelRow, read_labels
+from annotator.formats.reading import TableBox, tags_clip
 from classifier.audio.reader import Audio, open_audio
 from classifier.calls import Segment
 from classifier.errors import AudioError, TrainingError
 from classifier.learning.training import Example, LabelledRecording
 from classifier.profile import Profile
 from webapp.batch.find import RecordingFile
+from webapp.batch.label_rows import LabelRow, label_rows
 from webapp.batch.metadata import metadata_by_recording
 from webapp.batch.report import Remarks, Report, counted, listed
-from webapp.batch.tables import opened_table, part_inside, rows_by_recording
+from webapp.batch.tables import part_inside, parts_by_recording
 
 
 def labelled_recordings(
@@ -26,13 +28,13 @@ def labelled_recordings(
     profile: Profile[Any],
     time_expansion: float | None,
     report: Report,
+    every_call: bool = False,
 ) -> list[LabelledRecording]:
     """The readable recordings that have labels. Every row that is left out is reported."""
-    with opened_table(table) as opened:
-        rows, notes = read_labels(opened, profile)
+    parts = parts_by_recording(table, files, report, tags_clips=bool(profile.clip_s))
+    shares, notes = label_rows(parts, profile, every_call=every_call)
     report.remarks(str(table), Remarks(notes=notes))
-    shares = rows_by_recording(table, rows, files, report)
-    if rows and (unused := [file.name for file, own in shares.items() if not own]):
+    if any(shares.values()) and (unused := [file.name for file, own in shares.items() if not own]):
         report.note(f"Not used, as the table has no label for them: {listed(unused)}")
     shares = {file: own for file, own in shares.items() if own}
     metadata = metadata_by_recording(shares, report)
@@ -64,24 +66,44 @@ def _examples(
 ) -> list[Example]:
     """One for each clip or call, however many rows it has."""
     examples = []
-    for segment, own in _by_segment(rows).items():
+    boxes: list[Example] = []
+    for segment, own in _by_segment(rows, audio).items():
         labels = tuple(dict.fromkeys(label for row in own for label in row.labels))
         if not profile.clip_s and len({row.labels for row in own}) > 1:
-            lines = " and ".join(str(row.line) for row in own)
-            remarks.problems.append(f"Lines {lines} disagree about one call, which was left out.")
+            places = " and ".join(row.place for row in own)
+            remarks.problems.append(f"{places} disagree about one call, which was left out.")
         elif segment is None:
             examples.append(Example(None, labels))
-        elif inside := part_inside(segment, audio, line=own[0].line, remarks=remarks):
-            examples.append(Example(inside, labels))
+        elif inside := part_inside(segment, audio, place=own[0].place, remarks=remarks):
+            in_clip = profile.clip_s and isinstance(own[0].row, TableBox)
+            (boxes if in_clip else examples).append(Example(inside, labels))
+    if profile.clip_s and boxes and not examples:
+        return _clips_of(boxes, audio.duration_s, profile.clip_s)
     return examples
 
 
-def _by_segment(rows: Sequence[LabelRow]) -> Mapping[Segment | None, list[LabelRow]]:
+def _clips_of(boxes: Sequence[Example], duration_s: float, clip_s: float) -> list[Example]:
+    """Where every call is boxed, each clip holds the species of its boxes and no others."""
+    species: dict[int, set[str]] = defaultdict(set)
+    for box in boxes:
+        if call := box.segment:
+            for at in range(int(call.start_s // clip_s), int(call.end_s // clip_s) + 1):
+                if tags_clip(call.start_s, call.end_s, (at * clip_s, (at + 1) * clip_s)):
+                    species[at].update(box.labels)
+    return [
+        Example(
+            Segment(at * clip_s, min((at + 1) * clip_s, duration_s)), tuple(sorted(species[at]))
+        )
+        for at in range(ceil(duration_s / clip_s))
+    ]
+
+
+def _by_segment(rows: Sequence[LabelRow], audio: Audio) -> Mapping[Segment | None, list[LabelRow]]:
     """In order of time, so that the order of the table's rows changes nothing."""
     groups = defaultdict(list)
-    for row in sorted(rows, key=lambda row: row.segment.start_s if row.segment else -1):
-        groups[row.segment].append(row)
-    return groups
+    for row in rows:
+        groups[row.row.segment_at(audio.time_expansion)].append(row)
+    return dict(sorted(groups.items(), key=lambda group: group[0].start_s if group[0] else -1))
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from webapp.batch.labelled import labelled_recordings
 from webapp.batch.metadata import column_named
 from webapp.batch.output import replacing
 from webapp.batch.report import Report, counted
+from webapp.batch.tables import table_files
 
 _EVERY_METHOD = "all"
 
@@ -33,6 +34,7 @@ class Inputs:
     options: Mapping[str, str]
     embeddings: Path | None
     seed: int
+    every_call: bool
 
     @property
     def method_options(self) -> dict[str, str]:
@@ -50,7 +52,8 @@ def train_to_file(inputs: Inputs, *, method: str | None, out: Path, report: Repo
         progress=report.progress,
     )
     found = find_recordings(inputs.paths)
-    sources = [inputs.labels_file, inputs.embeddings, *(file.path for file in found.recordings)]
+    sources = [*table_files(inputs.labels_file), inputs.embeddings]
+    sources += (file.path for file in found.recordings)
     with replacing(out, inputs=filter(None, sources)) as partial:
         recordings = _recordings(inputs, found, profile, report)
         report.status(f"Training: {profile.methods[training.method]}")
@@ -111,6 +114,7 @@ def _recordings(
         profile=profile,
         time_expansion=inputs.time_expansion,
         report=report,
+        every_call=inputs.every_call,
     )
     examples = [example for recording in recordings for example in recording.examples]
     counts = Counter(label for example in examples for label in example.labels or ["no call"])

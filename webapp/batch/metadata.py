@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from annotator.formats.labels_csv import LabelRow
+from annotator.formats.sheet import ANIMAL, metadata_name
 from annotator.formats.table import heading_key
 from classifier.errors import CallboxError, TableError
 from webapp.batch.find import RecordingFile
+from webapp.batch.label_rows import LabelRow
 from webapp.batch.report import Report
-
-_ANIMAL = "animal"  # The one name that has a meaning: evaluation is split by it.
 
 
 def metadata_by_recording(
@@ -28,7 +27,7 @@ def metadata_by_recording(
         if mixed is None:
             for file, (value,) in values.items():
                 metadata[file][name] = value
-        elif name == _ANIMAL:
+        elif name == ANIMAL:
             animals = " and ".join(sorted(values[mixed]))
             raise TableError(f"{mixed.name} has the animals {animals}. Give each recording one.")
         else:
@@ -46,4 +45,4 @@ def column_named(wanted: str, names: Iterable[str]) -> str:
 
 
 def _name(heading: str) -> str:
-    return _ANIMAL if heading_key(heading) in (_ANIMAL, f"{_ANIMAL}id") else heading.casefold()
+    return metadata_name(heading).casefold()

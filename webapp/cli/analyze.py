@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from webapp.cli.options import INPUT_FILE, OUTPUT_FILE, recording_options
+from webapp.cli.options import INPUT_FILE, OUTPUT_FILE, TABLES, recording_options
 
 
 @click.command()
@@ -27,9 +27,10 @@ from webapp.cli.options import INPUT_FILE, OUTPUT_FILE, recording_options
 @click.option(
     "--segments",
     "segments_file",
-    type=INPUT_FILE,
-    metavar="FILE.csv",
-    help="Classify the stretches in this table (file,start_s,end_s), and detect nothing.",
+    type=TABLES,
+    metavar="TABLES",
+    help="Classify the stretches in this table or folder of tables, and detect nothing: "
+    "file,start_s,end_s, or Raven, Audacity, Avisoft, DeepSqueak, USVSEG, DAS or Whombat.",
 )
 @click.option(
     "--contours",

@@ -9,6 +9,7 @@ import click
 from classifier.profiles import PROFILE_MODULES
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+TABLES = click.Path(exists=True, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 _Command = Callable[..., Any]
@@ -78,9 +79,15 @@ learning_options = _together(
         "--labels",
         "labels_file",
         required=True,
-        type=INPUT_FILE,
-        metavar="FILE.csv",
-        help="For calls: file,start_s,end_s,label. For clips: file,labels (joined by ';').",
+        type=TABLES,
+        metavar="TABLES",
+        help="A table or a folder of them: Raven, Audacity, Avisoft, DeepSqueak, DAS or Whombat; "
+        "or file,start_s,end_s,label for calls, and file,labels (joined by ';') for clips.",
+    ),
+    click.option(
+        "--every-call",
+        is_flag=True,
+        help="The tables box every call in their recordings, so clips can be tagged from them.",
     ),
     click.option(
         "--option",
