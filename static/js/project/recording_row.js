@@ -21,17 +21,14 @@ function analyzeAgain(recording) {
   });
 }
 
-function remove(recording, selection) {
-  return ask({
-    title: `Delete ${recording.name}?`,
-    text: "Callbox's copy of the audio, and every label and correction, will be deleted for good.",
-    action: "Delete recording",
-    dangerous: true,
-    run: async () => {
-      await send("DELETE", `recordings/${recording.id}/`);
-      selection.set([recording.id], false);
-    },
-  });
+function remove({ id, name }, selection) {
+  return selection.askToDelete([id], name);
+}
+
+/** Mark the node as one that is hidden from lesser roles. */
+function needs(role, node) {
+  node.dataset.needs = role;
+  return node;
 }
 
 function hint(text) {
@@ -67,12 +64,13 @@ function lengthCell({ duration_s, sample_rate_hz }) {
   return element("td", { className: "number" }, ...length);
 }
 
-function statusCell({ status, progress }) {
+function statusCell({ status, progress, reviewed }) {
   return element(
     "td",
     {},
     element("span", { className: `status ${status}` }, STATUS_NAMES[status]),
     status === "analyzing" && element("progress", { value: progress, ariaLabel: "Analysis" }),
+    hint(reviewed && "✓ Reviewed"),
   );
 }
 
@@ -86,21 +84,22 @@ export function recordingRow(recording, selection, onChange) {
   const action = (text, run, properties) =>
     button(text, () => run(recording, selection).then(onChange), properties);
   const busy = ["queued", "analyzing"].includes(recording.status);
+  const actions = element(
+    "td",
+    { className: "actions" },
+    action("Edit", editRecording),
+    action("Analyse again", analyzeAgain, { disabled: busy }),
+    needs("owner", action("Delete", remove, { className: "danger" })),
+  );
   return element(
     "tr",
     {},
-    element("td", {}, selection.checkbox(recording)),
+    needs("annotator", element("td", {}, selection.checkbox(recording))),
     nameCell(recording),
     startCell(recording),
     lengthCell(recording),
     statusCell(recording),
     element("td", { className: "number" }, result(recording)),
-    element(
-      "td",
-      { className: "actions" },
-      action("Edit", editRecording),
-      action("Analyse again", analyzeAgain, { disabled: busy }),
-      action("Delete", remove, { className: "danger" }),
-    ),
+    needs("annotator", actions),
   );
 }

@@ -1,27 +1,37 @@
 // A live table of one page of recordings, so its cost doesn't grow with the project.
 
 import { showTotals } from "../analyses.js";
-import { get } from "../api.js";
+import { get, getAll } from "../api.js";
 import { byId, setChildren } from "../dom.js";
+import { count, number } from "../format.js";
 import { Poller } from "../poller.js";
+import { Query } from "./query.js";
 import { recordingRow } from "./recording_row.js";
 import { Selection } from "./selection.js";
 
 const PAGE_SIZE = 100;
-const SOON_MS = 100;
+const SOON_MS = 250;
 
 export class RecordingsTable {
-  total = 0;
-  #page = parseInt(new URLSearchParams(location.search).get("page")) || 1;
+  #path;
   #rows = new Map();
+  #query;
   #selection;
   #poller;
 
   constructor(projectPath) {
-    this.#selection = new Selection(projectPath, () => this.refreshSoon());
+    this.#path = `${projectPath}recordings/`;
+    this.#query = new Query(projectPath, (refiltered) => {
+      if (refiltered) this.#selection.clear(); // Nothing is to be deleted unseen.
+      this.#poller.refresh();
+    });
+    this.#selection = new Selection(projectPath, {
+      matching: () => getAll(this.#path, this.#query.filters),
+      onChange: () => this.refreshSoon(),
+    });
     this.#poller = new Poller({
-      load: () => this.#load(projectPath),
-      show: (loaded) => this.#show(loaded),
+      load: () => Promise.all([get(`${projectPath}analyze/`), this.#loadPage()]),
+      show: (loaded) => this.#show(...loaded),
       onError: (message) => (byId("totals").textContent = message),
     });
     this.#poller.refresh();
@@ -33,38 +43,42 @@ export class RecordingsTable {
     this.#poller.refreshWithin(SOON_MS);
   }
 
-  get #pages() {
-    return Math.max(Math.ceil(this.total / PAGE_SIZE), 1);
+  async #loadPage() {
+    try {
+      return await get(`${this.#path}?${new URLSearchParams({ ...this.#query.all, page_size: PAGE_SIZE })}`);
+    } catch (error) {
+      if (error.status !== 404 || this.#query.page === 1) throw error;
+      this.#query.page = 1; // The list has shrunk, and this page is no more.
+      return this.#loadPage();
+    }
   }
 
-  async #load(projectPath) {
-    const totals = await get(`${projectPath}analyze/`);
-    this.total = Object.values(totals).reduce((sum, amount) => sum + amount, 0);
-    this.#page = Math.min(Math.max(this.#page, 1), this.#pages);
-    const query = `page_size=${PAGE_SIZE}&page=${this.#page}`;
-    return { totals, recordings: (await get(`${projectPath}recordings/?${query}`)).results };
-  }
-
-  #show({ totals, recordings }) {
-    this.#showPager();
-    this.#showRows(recordings);
-    this.#selection.show(this.total);
-    byId("table").hidden = byId("analyze-all").hidden = !recordings.length;
-    byId("no-recordings").hidden = recordings.length > 0;
+  #show(totals, { count: matching, results }) {
+    const total = Object.values(totals).reduce((sum, amount) => sum + amount, 0);
+    this.#showPager(matching, total);
+    this.#showRows(results);
+    this.#selection.show(matching);
+    byId("table").hidden = !results.length;
+    byId("filters").hidden = byId("analyze-all").hidden = !total;
+    byId("no-recordings").hidden = total > 0;
+    byId("no-matches").hidden = !total || matching > 0;
     return showTotals(totals);
   }
 
   #turn(step) {
-    this.#page += step;
-    history.replaceState(null, "", `?page=${this.#page}`);
+    this.#query.page += step;
+    byId("previous-page").disabled = byId("next-page").disabled = true;
     this.#poller.refresh();
   }
 
-  #showPager() {
-    byId("pager").hidden = this.#pages === 1;
-    byId("page-number").textContent = `Page ${this.#page} of ${this.#pages}`;
-    byId("previous-page").disabled = this.#page === 1;
-    byId("next-page").disabled = this.#page === this.#pages;
+  #showPager(matching, total) {
+    const pages = Math.ceil(matching / PAGE_SIZE);
+    const { page } = this.#query;
+    byId("matching").textContent = matching < total ? `${number(matching)} of ${count(total, "recording")}` : "";
+    byId("pager").hidden = pages <= 1;
+    byId("page-number").textContent = `Page ${page} of ${pages}`;
+    byId("previous-page").disabled = page === 1;
+    byId("next-page").disabled = page === pages;
   }
 
   /** Rows that haven't changed are kept, and with them the focus and any click under way. */

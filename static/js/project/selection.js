@@ -1,9 +1,9 @@
 // The ticked recordings, on any page of the table, and what can be done to them together.
 
 import { askToAnalyze } from "../analyses.js";
-import { getAll } from "../api.js";
 import { byId, element, showError } from "../dom.js";
 import { count } from "../format.js";
+import { deleteRecordings } from "./deletion.js";
 import { editRecordings } from "./recording_forms.js";
 
 function checkboxes() {
@@ -13,18 +13,32 @@ function checkboxes() {
 export class Selection {
   #ids = new Set();
   #total = 0;
+  #projectPath;
 
-  constructor(projectPath, onChange) {
+  /** `matching` resolves to the recordings on every page. */
+  constructor(projectPath, { matching, onChange }) {
+    this.#projectPath = projectPath;
     const selectAll = async () => {
-      const recordings = await getAll(`${projectPath}recordings/`);
+      const recordings = await matching();
       this.set(recordings.map(({ id }) => id), true);
     };
     byId("select-page").onchange = ({ target }) =>
       this.set(checkboxes().map(({ value }) => Number(value)), target.checked);
     byId("select-all").onclick = () => selectAll().catch(showError);
-    byId("select-none").onclick = () => this.set([...this.#ids], false);
+    byId("select-none").onclick = () => this.clear();
     byId("edit-selected").onclick = () => editRecordings(projectPath, [...this.#ids]).then(onChange);
     byId("analyze-selected").onclick = () => askToAnalyze(projectPath, [...this.#ids]).then(onChange);
+    byId("delete-selected").onclick = () =>
+      this.askToDelete([...this.#ids], count(this.#ids.size, "recording")).then(onChange);
+  }
+
+  askToDelete(ids, title) {
+    const onDeleted = () => this.set(ids, false);
+    return deleteRecordings(this.#projectPath, { ids, title, onDeleted }).catch(showError);
+  }
+
+  clear() {
+    this.set([...this.#ids], false);
   }
 
   checkbox({ id, name }) {
@@ -38,7 +52,7 @@ export class Selection {
     this.show(this.#total);
   }
 
-  /** `total` is how many recordings the project has. */
+  /** `total` is how many recordings pass the filters. */
   show(total) {
     this.#total = total;
     const boxes = checkboxes();
