@@ -10,7 +10,9 @@ from classifier.audio.stft import Stft, decibels
 
 _STOPS = ((6, 8, 20), (84, 28, 108), (190, 56, 102), (250, 160, 66), (255, 252, 214))
 _SHADES = 64
+_BACKGROUND_PERCENTILE = 35  # Low, as a chorus may fill most of the picture.
 _FLOOR_DB = 3  # Above the background.
+_DEEPEST_DB = 70
 _RANGE_DB = (18, 45)  # The loudest part sets the range within these, so that a faint call shows.
 _DIMMED = 0.5
 
@@ -42,8 +44,9 @@ def thumbnail(audio: Audio, frame: Frame, *, window_s: float) -> bytes:
     shades = np.zeros((len(power), max(rows, power.shape[1])), np.uint8)
     if power.any():
         level_db = decibels(power)
-        # Above the middle, as a filter or a lossy format may have emptied half of the bins.
-        level_db -= np.percentile(level_db[power.any(axis=1)][::3], 65) + _FLOOR_DB
+        background_db = np.percentile(level_db[power.any(axis=1)][::3], _BACKGROUND_PERCENTILE)
+        # A filter or a lossy format may have emptied many of the bins.
+        level_db -= max(background_db + _FLOOR_DB, level_db.max() - _DEEPEST_DB)
         shares = (level_db / np.clip(level_db[subject].max(initial=0), *_RANGE_DB)).clip(0, 1)
         shares[: subject.start] *= _DIMMED
         shares[subject.stop :] *= _DIMMED

@@ -42,7 +42,7 @@ class CallGallery(Gallery):
         return self._least_confident(self.filters.status or _SHOWN, after, count)
 
     def doubtful(self, count: int) -> dict[int, Doubt]:
-        ids = [key[-1] for key in self._least_confident([Status.PROPOSED], None, count)]
+        ids = [int(key[-1]) for key in self._least_confident([Status.PROPOSED], None, count)]
         rows = Annotation.objects.filter(pk__in=ids).order_by("pk")
         return {
             pk: Doubt(recording, doubt_of(self.vocabulary.named(scores).values()))

@@ -4,11 +4,12 @@ A clip is proposed until it is reviewed. Then it is confirmed, or rejected if it
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotator.errors import ConflictError, InputError
-from annotator.models import Annotation, Clip, Tag, User
+from annotator.models import Annotation, Clip, Label, Tag, User
 from annotator.services import clips
 from annotator.services.gallery.base import Card, Doubt, Gallery, Key, Refusals, Verdict, first_keys
 
@@ -35,7 +36,7 @@ class ClipGallery(Gallery):
     def matching(self) -> QuerySet[Clip]:
         wanted = Q(*(_OF_STATUS[status] for status in self.filters.status), _connector=Q.OR)
         rows = self.placed(Clip.objects.filter(wanted))
-        if self.filters.status and Status.PROPOSED not in self.filters.status:
+        if self._only_reviewed:
             rows = rows.filter(reviewed=True)  # Said plainly, it lets their own index be used.
         if self.labels or self.confident("score"):
             present = Tag.BY_PEOPLE | Q(predicted=True, clip__reviewed=False)
@@ -54,7 +55,7 @@ class ClipGallery(Gallery):
         lower = Q(score__lt=OuterRef("score")) | Q(score=OuterRef("score"), pk__lt=OuterRef("pk"))
         weaker = heard.filter(lower, clip=OuterRef("clip"), label__in=labels)
         weakest = heard.filter(~Exists(weaker), Exists(self.matching().filter(pk=OuterRef("clip"))))
-        lanes = (weakest.filter(label=label) for label in labels)
+        lanes = (self._of_species(weakest, label) for label in labels)
         return first_keys(lanes, ("score", "id", "clip_id"), after, count)
 
     def doubtful(self, count: int) -> dict[int, Doubt]:
@@ -65,8 +66,9 @@ class ClipGallery(Gallery):
         each = max(count // (2 * len(labels) or 1), 1)
         doubts: dict[int, Doubt] = {}
         for label in labels:
-            sides = [
-                tags.filter(label=label, predicted__in=[predicted])
+            sides: list[Any] = [
+                self._of_species(tags, label)
+                .filter(predicted__in=[predicted])
                 .order_by(order)
                 .values_list("clip", "clip__recording", "score")[:each]
                 for predicted, order in ((True, "score"), (False, "-score"))
@@ -108,6 +110,19 @@ class ClipGallery(Gallery):
             except (ConflictError, InputError) as error:  # Such as a boxed species left out.
                 refused[clip.pk] = str(error)
         return refused
+
+    @property
+    def _only_reviewed(self) -> bool:
+        return bool(self.filters.status) and Status.PROPOSED not in self.filters.status
+
+    def _of_species(self, tags: QuerySet[Tag], label: Label) -> QuerySet[Tag]:
+        """Read in order of score, unless the filters leave so few clips that sorting is quicker."""
+        if not (self.filters.recording or self._only_reviewed):
+            return tags.filter(label=label)
+        few = Clip.objects.filter(recording__in=self.recordings)
+        few = few.filter(reviewed=True) if self._only_reviewed else few
+        # Adding 0 keeps SQLite from using the index of scores.
+        return tags.alias(species=F("label") + 0).filter(species=label.pk, clip__in=few)
 
     def _species(self, verdict: Verdict) -> list[str] | None:
         if verdict.status != Status.CONFIRMED:

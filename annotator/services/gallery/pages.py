@@ -63,6 +63,8 @@ def page_of(project: Project, filters: Filters, showing: Showing) -> Page:
     _refuse_telling_filters(filters, showing)
     if showing.sample and not filters.status:
         filters = replace(filters, status=Status.values)
+    if showing.order == Order.LEARNING and not (showing.like or showing.sample):
+        filters = replace(filters, status=[Status.PROPOSED])
     gallery = gallery_of(project, filters)
     size = showing.page_size
     if showing.like or showing.sample or showing.order == Order.LEARNING:
@@ -109,8 +111,7 @@ def _ranked(gallery: Gallery, showing: Showing, count: int) -> list[int]:
 def _queue(gallery: Gallery, count: int) -> list[int]:
     doubts = gallery.doubtful(POOL)
     if not doubts:  # With no model yet, anything that nobody has judged is a help.
-        unjudged = gallery_of(gallery.project, replace(gallery.filters, status=[Status.PROPOSED]))
-        return [int(key[-1]) for key in unjudged.in_time(None, count)]
+        return [int(key[-1]) for key in gallery.in_time(None, count)]
     vectors = embeddings.vectors_of({pk: doubt.recording for pk, doubt in doubts.items()})
     order = most_instructive(np.array([doubt.amount for doubt in doubts.values()]), vectors)
     ids = list(doubts)
