@@ -22,9 +22,11 @@ def prepare(recording: Recording) -> None:
 
 
 @contextmanager
-def open_spectrogram(recording: Recording, *, channel: int = 1) -> Iterator[Spectrogram]:
+def open_spectrogram(
+    recording: Recording, *, channel: int = 1, fft_size: int | None = None
+) -> Iterator[Spectrogram]:
     with open_recording(recording) as audio:
-        yield _spectrogram(recording, audio, channel)
+        yield _spectrogram(recording, audio, channel, fft_size)
 
 
 def must_wait(spectrogram: Spectrogram, *, level: int) -> bool:
@@ -36,11 +38,15 @@ def must_wait(spectrogram: Spectrogram, *, level: int) -> bool:
     )
 
 
-def clip(recording: Recording, segment: Segment, *, slowdown: float) -> bytes:
+def clip(recording: Recording, segment: Segment, *, slowdown: float, heterodyne_hz: float) -> bytes:
     with open_recording(recording) as audio:
-        return audible_clip(audio, segment, slowdown=slowdown)
+        return audible_clip(audio, segment, slowdown=slowdown, heterodyne_hz=heterodyne_hz)
 
 
-def _spectrogram(recording: Recording, audio: Audio, channel: int) -> Spectrogram:
+def _spectrogram(
+    recording: Recording, audio: Audio, channel: int, fft_size: int | None = None
+) -> Spectrogram:
     window_s = recording.project.analyzer.window_s
-    return Spectrogram(audio, window_s=window_s, cache=recording.cache_folder, channel=channel)
+    return Spectrogram(
+        audio, window_s=window_s, cache=recording.cache_folder, channel=channel, fft_size=fft_size
+    )

@@ -18,6 +18,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
         "id": pk,
         "projectId": shown.project_id,
         "outbox": outbox,
+        "blind": {"1": 1, "2": 2}.get(request.GET.get("blind", ""), 0),
         "previous": playable.filter(pk__lt=pk).order_by("pk").last(),
         "next": playable.filter(pk__gt=pk).order_by("pk").first(),
     }

@@ -18,10 +18,16 @@ MAX_SOURCE_SAMPLES = 1 << 23
 
 _FADE_SAMPLES = 128
 _PEAK = 0.7
+_FAINTEST_SHARE = 0.03  # Of the band's peak: what is left of ultrasound must not be made loud.
 
 
-def audible_clip(audio: Audio, segment: Segment, *, slowdown: float) -> bytes:
-    """A WAV file of the segment's band, `slowdown` times slower and lower, at an even loudness."""
+def audible_clip(
+    audio: Audio, segment: Segment, *, slowdown: float = 1, heterodyne_hz: float = 0
+) -> bytes:
+    """A WAV file of the segment's band, `slowdown` times slower and lower, at an even loudness.
+
+    As in a bat detector tuned to `heterodyne_hz`, each frequency becomes its distance from that.
+    """
     rate_hz = audio.sample_rate_hz
     start = round(min(max(segment.start_s, 0), audio.duration_s) * rate_hz)
     stop = round(min(max(segment.end_s, 0), audio.duration_s) * rate_hz)
@@ -33,16 +39,31 @@ def audible_clip(audio: Audio, segment: Segment, *, slowdown: float) -> bytes:
 
     samples = audio.read(start, stop, channel=segment.channel or 1)
     samples = _band_pass(samples, rate_hz, segment.low_hz or 0, segment.high_hz or rate_hz)
+    faintest = _FAINTEST_SHARE * np.abs(samples).max()
+    if heterodyne_hz:
+        samples = _heterodyne(samples, rate_hz, heterodyne_hz)
     clip = soxr.resample(samples, rate_hz / slowdown, CLIP_RATE_HZ)
     fade = np.linspace(0, 1, min(_FADE_SAMPLES, len(clip) // 2))
     clip[: len(fade)] *= fade
     clip[::-1][: len(fade)] *= fade
-    if peak := np.abs(clip).max(initial=0):
+    if peak := np.abs(clip).max(initial=faintest):
         clip *= _PEAK / peak
 
     wav = io.BytesIO()
     soundfile.write(wav, clip, CLIP_RATE_HZ, "PCM_16", format="WAV")
     return wav.getvalue()
+
+
+def _heterodyne(samples: Floats, rate_hz: float, tuned_hz: float) -> Floats:
+    """Mixing the analytic signal gives only the differences, and no sums to fold back."""
+    size = scipy.fft.next_fast_len(len(samples), real=True)
+    spectrum = scipy.fft.rfft(samples, size)
+    tuned = round(min(tuned_hz / rate_hz, 0.5) * (size - 1))
+    shifted = np.zeros_like(spectrum)
+    shifted[: len(spectrum) - tuned] = spectrum[tuned:]
+    shifted[1 : tuned + 1] += spectrum[:tuned][::-1].conj()
+    mixed: Floats = scipy.fft.irfft(shifted, size)[: len(samples)]
+    return mixed
 
 
 def _band_pass(samples: Floats, rate_hz: float, low_hz: float, high_hz: float) -> Floats:

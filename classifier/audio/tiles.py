@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from classifier.audio.reader import Audio
 from classifier.audio.stft import Stft, decibels
+from classifier.errors import AudioError
 
 Greys = NDArray[np.uint8]
 
@@ -34,16 +35,34 @@ _WIDEST_RANGE_DB = 90
 
 
 class Spectrogram:
-    """One channel's tiles. What is worth keeping between requests goes in the folder `cache`."""
+    """One channel's tiles. What is worth keeping between requests goes in the folder `cache`.
 
-    def __init__(self, audio: Audio, *, window_s: float, cache: Path, channel: int = 1) -> None:
+    Another of `fft_sizes` keeps the frames of the usual one, but has no stored levels: that far
+    out it would look much the same, and would cost a pass over the whole recording.
+    """
+
+    def __init__(
+        self,
+        audio: Audio,
+        *,
+        window_s: float,
+        cache: Path,
+        channel: int = 1,
+        fft_size: int | None = None,
+    ) -> None:
         self.audio = audio
         self.channel = channel
-        self.stft = Stft.timed(audio.sample_rate_hz, window_s=window_s, hop_s=window_s / 4)
+        usual = Stft.timed(audio.sample_rate_hz, window_s=window_s, hop_s=window_s / 4)
+        self.fft_sizes = [usual.size // 2, usual.size, usual.size * 2, usual.size * 4]
+        if fft_size not in (None, *self.fft_sizes):
+            raise AudioError(f"This recording's FFT size must be one of {self.fft_sizes}.")
+        self.stft = replace(usual, size=fft_size or usual.size)
         self.frames = self.stft.frame_count(audio.frames)
         self.tile_columns = 1 << (_TILE_PIXELS // self.stft.bins).bit_length()
         # The last level is the first that fits in a quarter of a tile.
         self.levels = ((self.frames - 1) // (self.tile_columns // 4)).bit_length() + 1
+        if self.stft != usual:
+            self.levels = min(self.levels, FIRST_STORED_LEVEL)
         name = f"spectrogram-{channel}-{self.stft.size}-{self.stft.hop}"
         self._noise_file = cache / f"{name}.noise"
         self._pyramid_file = cache / f"{name}.pyramid"

@@ -2,17 +2,11 @@
 
 import { element, swatch } from "../dom.js";
 import { capitalized, number } from "../format.js";
+import { shape } from "../svg.js";
 
 const [WIDTH, HEIGHT] = [420, 120];
 const PLOT = { left: 36, right: WIDTH - 6, top: 8, bottom: HEIGHT - 20 };
 const COLORS = ["#0f766e", "#d97706", "#4f46e5", "#be185d"];
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
 
 /** The chart and its legend. */
 export function learningCurve(points) {

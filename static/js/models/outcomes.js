@@ -7,7 +7,7 @@ import { number } from "../format.js";
 const PAGE_SIZE = 100;
 
 function outcomeRow({ recording, file, start_s, truth, predicted }) {
-  const link = element("a", { href: `/recordings/${recording}/?at=${start_s}`, target: "_blank" }, file);
+  const link = element("a", { href: `/recordings/${recording}/?t=${start_s}`, target: "_blank" }, file);
   return element(
     "tr",
     {},

@@ -40,6 +40,8 @@ export function bindKeys(commands, labels, choose) {
 export function bindButtons(commands, sources) {
   for (const button of document.querySelectorAll("[data-command]")) {
     const command = commands[button.dataset.command];
+    button.disabled = !command?.possible();
+    if (!command) continue;
     button.title = `${command.title} (${keyName(command)})`;
     button.onclick = command.run;
     for (const source of sources) {

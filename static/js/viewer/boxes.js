@@ -2,7 +2,7 @@
 // A candidate is dotted and colourless, so that nobody takes it for a species that is present.
 
 import { percent } from "../format.js";
-import { inkOn } from "./colors.js";
+import { HALO, inkOn } from "./colors.js";
 
 const TAG_HEIGHT = 17;
 const TAG_ROWS = 3;
@@ -12,24 +12,27 @@ const CANDIDATE = "#dfe6f2";
 const OUTSET = 2; // Keeps the outline off the sound that it surrounds.
 
 function tagText({ label, status, confidence }) {
-  const parts = [status === "confirmed" && "✓", label ?? "…", confidence && percent(confidence)];
+  const parts = [status === "confirmed" && "✓", label ?? "?", confidence && percent(confidence)];
   return parts.filter(Boolean).join(" ");
 }
 
 function candidateText({ label, scores }) {
-  return `${Object.keys(scores ?? {}).join("/") || label}?`;
+  return `${Object.keys(scores ?? {}).join("/") || (label ?? "")}?`;
 }
 
-function outline(context, { left, top, right, bottom }) {
-  const [width, height] = [right - left + 2 * OUTSET, bottom - top + 2 * OUTSET];
-  context.strokeRect(left - OUTSET, top - OUTSET, width, height);
+function outline(context, { left, top, right, bottom }, color, lineWidth) {
+  const rectangle = [left - OUTSET, top - OUTSET, right - left + 2 * OUTSET, bottom - top + 2 * OUTSET];
+  Object.assign(context, { strokeStyle: HALO, lineWidth: lineWidth + 1.5 }).strokeRect(...rectangle);
+  Object.assign(context, { strokeStyle: color, lineWidth }).strokeRect(...rectangle);
 }
 
 function drawHandles(context, { left, top, right, bottom }) {
-  context.fillStyle = "#fff";
+  Object.assign(context, { fillStyle: "#fff", strokeStyle: HALO, lineWidth: 1 }).setLineDash([]);
   for (const x of [left - OUTSET, right + OUTSET]) {
     for (const y of [top - OUTSET, bottom + OUTSET]) {
-      context.fillRect(x - HANDLE / 2, y - HANDLE / 2, HANDLE, HANDLE);
+      const square = [x - HANDLE / 2, y - HANDLE / 2, HANDLE, HANDLE];
+      context.fillRect(...square);
+      context.strokeRect(...square);
     }
   }
 }
@@ -68,8 +71,9 @@ export function drawMarks(context, view, calls, y, height) {
   let reached = -Infinity;
   for (const call of calls.list) {
     if (!view.shows(call)) continue;
-    const { left, right } = view.edges(call);
+    const right = view.time.pixel(call.end_s);
     if (right < reached) continue;
+    const left = view.time.pixel(call.start_s);
     reached = Math.max(right, left + 1.5);
     context.fillStyle = styleOf(call, calls).color;
     context.fillRect(left, y, reached - left, height);
@@ -86,9 +90,9 @@ export function drawBoxes(context, view, calls, draft) {
   const placed = [];
   const draw = (call, lineWidth) => {
     const style = styleOf(call, calls);
-    Object.assign(context, { strokeStyle: style.color, lineWidth, textBaseline: "middle" });
+    context.textBaseline = "middle";
     context.setLineDash(style.dash);
-    outline(context, view.edges(call));
+    outline(context, view.edges(call), style.color, lineWidth);
     if (call.status) drawTag(context, view, call, style, placed);
   };
 

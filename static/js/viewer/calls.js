@@ -1,7 +1,8 @@
 // A recording's calls and the selected one. An edit shows at once and is saved behind it.
 
-import { getAll, send } from "../api.js";
+import { get, getAll, send } from "../api.js";
 import { matches, update } from "./save_queue.js";
+import { hidesGuesses } from "./sight.js";
 
 const BOX_FIELDS = ["start_s", "end_s", "low_hz", "high_hz", "channel", "label"];
 
@@ -12,6 +13,9 @@ function pick(call, names) {
 function assign(call, changes) {
   Object.assign(call, changes);
   if (call.label !== call.proposed_label) call.confidence = null;
+  if (!hidesGuesses) return;
+  Object.assign(call, { scores: {}, confidence: null });
+  if (call.status === "proposed") call.label = null;
 }
 
 /**
@@ -25,15 +29,17 @@ export class Calls extends EventTarget {
   #all = new Map();
   #showsCandidates = true;
   #leftAt = -Infinity;
+  #recordingId;
   #path;
   #colors;
   #queue;
   #history;
 
-  constructor(recordingPath, project, { queue, history }) {
+  constructor(recordingId, project, { queue, history }) {
     super();
     this.labels = project.labels;
-    this.#path = `${recordingPath}annotations/`;
+    this.#recordingId = recordingId;
+    this.#path = `recordings/${recordingId}/annotations/`;
     this.#colors = new Map(project.labels.map(({ name, color }) => [name, color]));
     this.proposesCandidates = project.clip_s !== null;
     this.#history = history;
@@ -44,6 +50,11 @@ export class Calls extends EventTarget {
   /** Whether it is only an event at some species' frequency, which no model has weighed. */
   isCandidate(call) {
     return this.proposesCandidates && call.status === "proposed";
+  }
+
+  /** Changing its box confirms its label, which a blind operator must have chosen first. */
+  mayShape(call) {
+    return !hidesGuesses || call.status === "confirmed";
   }
 
   colorOf(call) {
@@ -76,6 +87,17 @@ export class Calls extends EventTarget {
     this.#changed();
   }
 
+  /** The call with an id, even a rejected one, or null if it is of another recording. */
+  async fetch(id) {
+    const known = () => [...this.#all.values()].find((call) => call.id === id);
+    if (known()) return known();
+    const annotation = await get(`annotations/${id}/`);
+    if (annotation.recording !== this.#recordingId) return null;
+    this.#take(known()?.key ?? id, annotation);
+    this.#changed();
+    return known();
+  }
+
   select(call) {
     this.selected = call;
     this.dispatchEvent(new Event("change"));
@@ -90,7 +112,17 @@ export class Calls extends EventTarget {
     return this.list.findLast((call) => call.start_s < (resume ? this.#leftAt : high));
   }
 
-  /** Add a box, which the server will label. */
+  /** The next call in `view` that could be part of the same one. Among species, it has its label. */
+  follower(call, view) {
+    for (let at = this.list.indexOf(call) + 1; this.list[at]?.start_s < view.time.high; at++) {
+      const other = this.list[at];
+      const alike = !this.proposesCandidates || other.label === call.label;
+      if (alike && other.channel === call.channel) return other;
+    }
+    return null;
+  }
+
+  /** Add a box. If it has no label, the server gives it one. */
   add(box) {
     const call = { key: `drawn-${Date.now()}-${Math.random()}`, status: "rejected", ...box };
     this.#all.set(call.key, call);
@@ -100,13 +132,40 @@ export class Calls extends EventTarget {
   /** Change some of a call's fields. Any change but deleting confirms it. */
   change(call, changes) {
     const before = pick(call, [...Object.keys(changes), "status"]);
-    this.#history.push((view) => {
-      // A new box may have been relabelled before the server's label for it had arrived.
-      if ("label" in before) before.label ??= call.proposed_label ?? call.label;
-      this.#apply(call, before);
+    const after = { status: "confirmed", ...changes };
+    const restore = (fields, view) => {
+      this.#apply(call, fields);
       view.reveal(call);
+    };
+    this.#history.record({
+      undo: (view) => {
+        // Its label was hidden, or the server's label for a new box hadn't arrived.
+        if ("label" in before) before.label ??= call.proposed_label ?? call.label;
+        restore(before, view);
+      },
+      redo: (view) => restore(after, view),
     });
-    this.#apply(call, { status: "confirmed", ...changes });
+    this.#apply(call, after);
+  }
+
+  /** Cut a call in two at a time. Both parts keep its label, and the first stays selected. */
+  split(call, seconds) {
+    this.#history.together(() => {
+      this.add({ ...pick(call, BOX_FIELDS), start_s: seconds });
+      this.change(call, { end_s: seconds });
+    });
+  }
+
+  /** Stretch a call over a later one, which is rejected. */
+  merge(call, later) {
+    this.#history.together(() => {
+      this.remove(later);
+      this.change(call, {
+        end_s: Math.max(call.end_s, later.end_s),
+        low_hz: Math.min(call.low_hz, later.low_hz),
+        high_hz: Math.max(call.high_hz, later.high_hz),
+      });
+    });
   }
 
   relabel(call, { name }) {
@@ -147,7 +206,8 @@ export class Calls extends EventTarget {
   }
 
   #take(key, annotation) {
-    const call = Object.assign(this.#all.get(key) ?? { key }, annotation);
+    const call = this.#all.get(key) ?? { key };
+    assign(call, annotation);
     for (const edit of this.#queue.editsOf(key)) assign(call, edit.changes);
     this.#all.set(key, call);
   }

@@ -1,5 +1,6 @@
 // What the mouse does on the spectrogram: select, draw, move, resize, pan and zoom.
 
+import { hidesGuesses, readOnly } from "./sight.js";
 import { clamp } from "./viewport.js";
 
 const REACH = 6;
@@ -33,6 +34,7 @@ export class Gestures {
   #calls;
   #onDraft;
   #drag = null;
+  #hover = null;
 
   constructor(canvas, view, calls, onDraft) {
     this.#view = view;
@@ -43,7 +45,9 @@ export class Gestures {
       this.#drag = { from: event, ...this.#gestureAt(event) };
       this.#drag.begin?.();
     };
+    canvas.onpointerleave = () => (this.#hover = null);
     canvas.onpointermove = (event) => {
+      this.#hover = { offsetX: event.offsetX, offsetY: event.offsetY };
       if (this.#drag) this.#move(event);
       else canvas.style.cursor = this.#gestureAt(event).cursor;
     };
@@ -52,6 +56,11 @@ export class Gestures {
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.ondblclick = () => calls.selected && view.zoomTo(calls.selected);
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+  }
+
+  /** The `s` and `hz` under the mouse, or null while it is off the spectrogram. */
+  get pointer() {
+    return this.#hover && !this.#onAxis(this.#hover) ? this.#pointAt(this.#hover) : null;
   }
 
   cancel() {
@@ -75,17 +84,22 @@ export class Gestures {
 
   #gestureAt(event) {
     const { offsetX: x, offsetY: y } = event;
-    const { time, frequency } = this.#view;
-    const onAxis = x < time.from || y > frequency.from;
-    const pans = onAxis || event.shiftKey || event.buttons > 1 || event.pointerType === "touch";
+    const pans = this.#onAxis(event) || event.shiftKey || event.buttons > 1 || event.pointerType === "touch";
     if (pans) return this.#pan(event);
     const grab = this.#pointAt(event);
     const call = this.#callAt(x, y);
+    // A box that is drawn takes the model's label, which mustn't be confirmed unseen.
+    const fixed = readOnly || (call ? !this.#calls.mayShape(call) : hidesGuesses);
+    if (fixed) return { ...this.#pan(event), begin: () => this.#calls.select(call ?? null) };
     // Candidates may cover a whole chorus, so a drag on one draws, and only a click selects it.
     if (!call || (this.#calls.isCandidate(call) && call !== this.#calls.selected)) {
       return this.#draw(grab, call ?? null);
     }
     return this.#reshape(call, grab, x, y);
+  }
+
+  #onAxis({ offsetX, offsetY }) {
+    return offsetX < this.#view.time.from || offsetY > this.#view.frequency.from;
   }
 
   #pointAt({ offsetX, offsetY }) {

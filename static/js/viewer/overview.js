@@ -7,11 +7,15 @@ import { Surface, within } from "./surface.js";
 import { Viewport } from "./viewport.js";
 
 const MARK_HEIGHT = 5;
-const LEAST_WINDOW = 3;
 
 export function showOverview({ view, tiles }, mode) {
   const canvas = byId("overview");
   const whole = new Viewport(tiles.grid);
+  // The frame is not on the canvas, so that panning repaints none of the marks.
+  const placeFrame = () => {
+    const { left, right } = whole.edges(view.box);
+    Object.assign(byId("overview-frame").style, { left: `${left}px`, width: `${right - left}px` });
+  };
   const surface = new Surface(canvas, (context, width, height) => {
     const bottom = height - MARK_HEIGHT - 2;
     whole.channel = view.channel;
@@ -19,16 +23,10 @@ export function showOverview({ view, tiles }, mode) {
     context.imageSmoothingQuality = "high";
     within(context, whole.area, () => drawSpectrogram(context, whole, tiles));
     mode.drawMarks(context, whole, bottom + 2, MARK_HEIGHT);
-
-    const { left, right } = whole.edges(view.box);
-    const frame = [left, 1, Math.max(right - left, LEAST_WINDOW), bottom - 1];
-    Object.assign(context, { fillStyle: "rgb(255 255 255 / 14%)", strokeStyle: "#fff" });
-    context.fillRect(...frame);
-    context.strokeRect(...frame);
+    placeFrame();
   });
-  for (const source of [view, tiles, ...mode.sources]) {
-    source.addEventListener("change", () => surface.redraw());
-  }
+  for (const source of [tiles, ...mode.sources]) source.addEventListener("change", () => surface.redraw());
+  view.addEventListener("change", () => (whole.channel === view.channel ? placeFrame() : surface.redraw()));
 
   const goTo = (event) => view.time.place(whole.time.value(event.offsetX));
   canvas.onpointerdown = (event) => {

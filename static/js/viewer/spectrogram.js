@@ -1,24 +1,15 @@
 // Draws the tiles that are in view.
 
-import { SILENCE } from "./colors.js";
-import { clamp } from "./viewport.js";
-
 // Tiles are joined here, column for column, and scaled as one picture. Scaled one by one, they
 // would be smoothed against nothing at their edges, and show seams.
 const strip = new OffscreenCanvas(1, 1);
 
-/** The finest level whose columns are at least a pixel wide, so that none is skipped or dimmed. */
-function levelFor(time, grid) {
-  const framesPerPixel = time.span / grid.frame_s / (time.pixels * devicePixelRatio);
-  return clamp(Math.ceil(Math.log2(framesPerPixel)), 0, grid.levels - 1);
-}
-
 /** Draw a tile at `x`. While it is on its way, its part of a coarser one stands in. */
-function drawTile(context, tiles, channel, level, index, x) {
-  const { tile_columns: columns, levels, bins } = tiles.grid;
-  tiles.fetch(channel, level, index);
-  for (let scale = 1; level < levels; level++, scale *= 2) {
-    const image = tiles.image(channel, level, Math.floor(index / scale));
+function drawTile(context, tiles, layer, index, x) {
+  const { tile_columns: columns, levels, bins } = layer.grid;
+  tiles.fetch(layer, index);
+  for (let level = layer.level, scale = 1; level < levels; level++, scale *= 2) {
+    const image = tiles.image({ ...layer, level }, Math.floor(index / scale));
     if (!image) continue;
     const width = columns / scale;
     context.drawImage(image, (index % scale) * width, 0, width, bins, x, 0, columns, bins);
@@ -27,17 +18,21 @@ function drawTile(context, tiles, channel, level, index, x) {
 }
 
 export function drawSpectrogram(context, view, tiles) {
-  const { time, frequency, channel } = view;
-  const { frames, frame_s, bins, bin_hz, tile_columns: columns } = tiles.grid;
-  const level = levelFor(time, tiles.grid);
-  const column_s = frame_s * 2 ** level;
+  const { time, frequency } = view;
+  const layer = tiles.layerFor(view);
+  const { frames, frame_s, bins, bin_hz, tile_columns: columns } = layer.grid;
+  const column_s = frame_s * 2 ** layer.level;
+  const allColumns = Math.ceil(frames / 2 ** layer.level);
   const first = Math.max(Math.floor(time.low / column_s) - 1, 0);
-  const stop = Math.min(Math.ceil(time.high / column_s) + 1, Math.ceil(frames / 2 ** level));
+  const stop = Math.min(Math.ceil(time.high / column_s) + 1, allColumns);
 
   Object.assign(strip, { width: stop - first, height: bins });
-  for (let index = Math.floor(first / columns); index * columns < stop; index++) {
-    drawTile(strip.getContext("2d"), tiles, channel, level, index, index * columns - first);
+  let index = Math.floor(first / columns);
+  for (; index * columns < stop; index++) {
+    drawTile(strip.getContext("2d"), tiles, layer, index, index * columns - first);
   }
+  // Work goes forwards, so the next tile is fetched before it is needed.
+  if (!tiles.busy && index * columns < allColumns) tiles.fetch(layer, index);
 
   const { left, right, top, bottom } = view.edges({
     start_s: first * column_s,
@@ -45,7 +40,7 @@ export function drawSpectrogram(context, view, tiles) {
     low_hz: -0.5 * bin_hz,
     high_hz: (bins - 0.5) * bin_hz,
   });
-  context.fillStyle = SILENCE;
+  context.fillStyle = tiles.silence;
   context.fillRect(time.from, frequency.to, time.pixels, frequency.pixels);
   context.drawImage(strip, left, top, right - left, bottom - top);
 }

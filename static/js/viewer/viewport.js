@@ -118,10 +118,10 @@ export class Viewport extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Start at the first call, if there is one, near enough to see its shape. */
-  open(first) {
-    this.channel = first?.channel ?? 1;
-    this.time.place(first?.start_s ?? 0, 0.08, this.#openingSpan);
+  /** Start around a time, or with null from any `call` on, near enough to see a call's shape. */
+  open(seconds, call) {
+    this.channel = call?.channel ?? 1;
+    this.time.place(seconds ?? call?.start_s ?? 0, seconds === null ? 0.08 : 0.5, this.#openingSpan);
   }
 
   reveal(box) {

@@ -2,6 +2,7 @@
 
 import { get, getAll } from "../../api.js";
 import { update } from "../save_queue.js";
+import { hidesGuesses } from "../sight.js";
 
 const UNREVIEWED = { reviewed: false };
 
@@ -102,10 +103,11 @@ export class Clips extends EventTarget {
 
   #change(clip, changes) {
     const before = clip.reviewed ? { labels: tagged(clip) } : UNREVIEWED;
-    this.#history.push((view) => {
-      this.#apply(clip, before);
+    const restore = (state) => (view) => {
+      this.#apply(clip, state);
       view.time.reveal(clip.start_s, clip.end_s);
-    });
+    };
+    this.#history.record({ undo: restore(before), redo: restore(changes) });
     this.#apply(clip, changes);
   }
 
@@ -117,6 +119,7 @@ export class Clips extends EventTarget {
   }
 
   #take(fetched) {
+    if (hidesGuesses) fetched.tags = [];
     const clip = this.#byStart.get(fetched.start_s) ?? fetched;
     if (clip.id !== fetched.id || clip.version <= fetched.version) Object.assign(clip, fetched);
     for (const edit of this.#queue.editsOf(`clip-${clip.start_s}`)) assign(clip, edit.changes);

@@ -1,9 +1,9 @@
-// Keeps the current clip, the view and the address together, and goes on into other recordings.
+// Keeps the current clip and the view together, and goes on into other recordings.
 
-import { byId, pageData } from "../../dom.js";
+import { byId } from "../../dom.js";
+import { leaveFor, neighbour } from "../neighbours.js";
 
 const SLACK_S = 1e-6;
-const ADDRESS_DELAY_MS = 200; // Browsers limit how often the address may change.
 
 export class Navigation {
   #view;
@@ -12,7 +12,6 @@ export class Navigation {
   #queue;
   #clips;
   #clipS;
-  #addressTimer;
 
   constructor({ view, calls, player, queue }, clips, clipS) {
     this.#view = view;
@@ -31,11 +30,8 @@ export class Navigation {
     this.#calls.addEventListener("change", () => this.#followCall());
     clips.addEventListener("change", () => {
       byId("end-of-clips").hidden = true;
-      if (clips.current) this.#updateAddress();
-      else this.#followView();
+      if (!clips.current) this.#followView();
     });
-    // The browser may bring this page back just as it was left.
-    addEventListener("pageshow", () => (document.querySelector("main").inert = false));
   }
 
   go(clip) {
@@ -58,19 +54,10 @@ export class Navigation {
   }
 
   #goOrLeave(clip, step) {
-    const { previous, next } = pageData();
+    const recording = neighbour(step);
     if (clip) this.go(clip);
-    else if (step < 0 && previous) this.#leave(`/recordings/${previous.id}/?at=${previous.duration_s}`);
-    else if (step > 0 && next) this.#leave(`/recordings/${next.id}/`);
+    else if (recording) leaveFor(recording, this.#queue, step < 0 ? { t: recording.duration_s } : {});
     else if (step > 0) this.#queue.settled().then(() => (byId("end-of-clips").hidden = false));
-  }
-
-  /** Keys do nothing meanwhile: they are meant for a clip that isn't here yet. */
-  async #leave(address) {
-    const main = Object.assign(document.querySelector("main"), { inert: true });
-    clearTimeout(this.#addressTimer);
-    if (await this.#queue.settled()) location.assign(address);
-    else main.inert = false;
   }
 
   /** The clip in the middle of the view becomes current, unless the current one shows whole. */
@@ -91,11 +78,5 @@ export class Navigation {
 
   #select(clip) {
     if (clip !== this.#clips.current) this.#clips.select(clip);
-  }
-
-  #updateAddress() {
-    const address = `?at=${this.#clips.current.start_s}`;
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
   }
 }

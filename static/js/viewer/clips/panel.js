@@ -2,7 +2,9 @@
 
 import { byId, element } from "../../dom.js";
 import { clock, number, percent, recorderTime } from "../../format.js";
-import { showLabels } from "../label_list.js";
+import { showClipHistory } from "../panel/details.js";
+import { showLabels } from "../panel/labels.js";
+import { blind, hidesGuesses, readOnly } from "../sight.js";
 import { suggestion } from "./clips.js";
 
 function speciesParts(clip, { name, description }) {
@@ -23,7 +25,8 @@ function verdict(clip) {
   const species = suggestion(clip).join(", ");
   if (clip.reviewed) return species || "No frogs";
   if (clip.tags.length) return `Suggested: ${species || "no frogs"}`;
-  return species ? `Boxed so far: ${species}` : "Press the key of each species that you hear.";
+  if (species) return `Boxed so far: ${species}`;
+  return readOnly ? "Nobody has tagged it." : "Press the key of each species that you hear.";
 }
 
 function showClip(clip, start) {
@@ -34,11 +37,12 @@ function showClip(clip, start) {
   byId("clip-verdict").textContent = verdict(clip);
   const accepts = !clip.reviewed && (clip.labels.length || clip.tags.length);
   byId("accept-text").textContent = accepts ? "Accept" : "Next";
-  byId("no-model").hidden = clip.tags.length > 0;
+  byId("no-model").hidden = hidesGuesses || clip.tags.length > 0;
 }
 
-export function showClipPanel({ clips, calls }, recording, choose) {
-  const describeLabels = showLabels(calls.labels, choose);
+export function showClipPanel({ clips, calls, recording }, choose) {
+  const describeLabels = showLabels(calls, choose);
+  showClipHistory(clips);
   const show = () => {
     const [{ list, current }, call] = [clips, calls.selected];
     const reviewed = list.filter((clip) => clip.reviewed).length;
@@ -48,7 +52,7 @@ export function showClipPanel({ clips, calls }, recording, choose) {
     byId("reviewed-count").textContent = `${number(reviewed)} of ${number(list.length)} reviewed`;
     byId("labels-title").textContent = call ? "Label the selected call" : "Species in this clip";
     byId("clip").hidden = !current;
-    if (current) showClip(current, recording.start);
+    if (current) showClip(current, !blind && recording.fields.start);
     describeLabels((label) => ({
       pressed: call
         ? call.status === "confirmed" && call.label === label.name

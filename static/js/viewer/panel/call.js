@@ -1,7 +1,8 @@
-// The side panel's part on the selected call: its scores and measurements.
+// The side panel's part on the selected call: its scores, measurements, contour and history.
 
-import { byId, element } from "../dom.js";
-import { duration, kilohertz, percent } from "../format.js";
+import { byId, element } from "../../dom.js";
+import { duration, kilohertz, percent } from "../../format.js";
+import { showCallDetails } from "./details.js";
 import { measurement } from "./measurements.js";
 
 const TOP_SCORES = 3;
@@ -32,8 +33,8 @@ function showMeasurements({ start_s, end_s, low_hz, high_hz, measurements = {} }
 }
 
 function showCall(call, isCandidate) {
-  const fitting = Object.keys(call.scores ?? {}).join(" or ") || call.label;
-  byId("call-label").textContent = isCandidate ? `${fitting}?` : (call.label ?? "New box");
+  const fitting = Object.keys(call.scores ?? {}).join(" or ") || (call.label ?? "");
+  byId("call-label").textContent = isCandidate ? `${fitting}?` : (call.label ?? "Unlabelled");
   const undecided = isCandidate ? "Candidate" : "Proposed";
   byId("call-status").textContent = call.status === "confirmed" ? "✓ Confirmed" : undecided;
   byId("call-status").className = `status ${call.status}`;
@@ -42,6 +43,7 @@ function showCall(call, isCandidate) {
 }
 
 export function showCallPanel(calls) {
+  showCallDetails(calls);
   calls.addEventListener("change", () => {
     const call = calls.selected;
     byId("no-call").hidden = Boolean(call);

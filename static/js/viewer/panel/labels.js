@@ -1,7 +1,10 @@
 // The side panel's list of labels, each a button, with a search box for those that have no key.
 
-import { button, byId, element, swatch } from "../dom.js";
-import { LABEL_KEYS } from "../label_keys.js";
+import { button, byId, element, swatch } from "../../dom.js";
+import { LABEL_KEYS } from "../../label_keys.js";
+import { readOnly } from "../sight.js";
+import { showDefinitions } from "./definition.js";
+import { sketch } from "./drawings.js";
 
 function enableSearch(rows, choose) {
   const search = byId("find-label");
@@ -25,14 +28,16 @@ function enableSearch(rows, choose) {
 }
 
 /** List the labels, and give a function that shows `describe(label)`, { pressed, parts }, on each. */
-export function showLabels(labels, choose) {
+export function showLabels(calls, onChoice) {
+  const choose = (label) => readOnly || onChoice(label);
   const rows = new Map(
-    labels.map((label, index) => {
-      const row = button("", () => choose(label), { title: label.description });
+    calls.labels.map((label, index) => {
+      const row = button("", () => choose(label), { title: label.description, ariaDisabled: readOnly });
       row.append(
         element("kbd", {}, LABEL_KEYS[index]),
         swatch(label.color),
         element("span", { className: "name" }, label.name),
+        sketch(label) || "",
         element("span", { className: "state" }),
       );
       return [label, row];
@@ -40,6 +45,7 @@ export function showLabels(labels, choose) {
   );
   byId("labels").append(...rows.values());
   enableSearch(rows, choose);
+  showDefinitions(rows, calls);
   return (describe) => {
     for (const [label, row] of rows) {
       const { pressed, parts } = describe(label);

@@ -1,6 +1,6 @@
 // A call's measurements as people read them. A name ends in its unit, as `bandwidth_hz` does.
 
-import { capitalized, duration, kilohertz, number } from "../format.js";
+import { capitalized, duration, kilohertz, number } from "../../format.js";
 
 const UNITS = {
   s: duration,
