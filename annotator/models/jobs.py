@@ -51,10 +51,10 @@ class Job(models.Model):
 
 
 class Restoration(models.Model):
-    """The finished opening of an archive, so that a retried upload makes no second project."""
+    """The opening of an archive, so that a retried upload makes no second project."""
 
     project = models.OneToOneField("Project", models.CASCADE, related_name="restoration")
-    fingerprint = models.CharField(max_length=64)
+    fingerprint = models.CharField(max_length=64)  # Empty until it has finished.
     made_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

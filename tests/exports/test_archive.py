@@ -4,6 +4,7 @@ import json
 import random
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -11,12 +12,14 @@ from django.apps import apps
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connections
+from django.utils import timezone
 
 from annotator.formats.archive import records
 from annotator.models import (
     Annotation,
     Comparison,
     Job,
+    Membership,
     ModelVersion,
     Project,
     Provenance,
@@ -24,6 +27,7 @@ from annotator.models import (
     Token,
     User,
 )
+from annotator.models.jobs import Restoration
 from annotator.models.review import Opinion, Sample
 from annotator.services import embeddings
 from annotator.services.archive import parts
@@ -221,6 +225,16 @@ def test_pieces_and_retries_make_one_project(ada, bob):
     assert not list(settings.FILE_UPLOAD_TEMP_DIR.iterdir())
 
 
+def test_a_project_that_was_half_loaded_when_the_server_stopped_is_cleared_away(kim, bob):
+    content, audio = fetch(kim, "archive.zip"), Recording.objects.get().path
+    Membership.objects.filter(project=kim.project).delete()
+    Restoration.objects.create(project_id=kim.project)
+    Restoration.objects.update(made_at=timezone.now() - timedelta(days=2))
+    move(content, to=bob)
+    assert not Project.objects.filter(pk=kim.project).exists()
+    assert not audio.exists()
+
+
 def test_a_project_with_a_lost_file_says_so_before_any_download(ada):
     Recording.objects.get().path.unlink()
     response = ada.ask("get", f"projects/{ada.project}/archive.zip")
@@ -239,6 +253,7 @@ def test_a_damaged_or_hostile_archive_is_refused_and_leaves_nothing(ada, bob):
         return zipped(changed(files, path, **fields))
 
     uploaded = changed(files, "models.jsonl", origin="uploaded")
+    new_settings = changed(files, "provenances.jsonl", settings={"hold_ms": 1})
     cases = [
         (content[:-100], "isn't a whole zip"),
         (content[:9000] + b"x" * 8 + content[9008:], "is damaged"),
@@ -256,6 +271,7 @@ def test_a_damaged_or_hostile_archive_is_refused_and_leaves_nothing(ada, bob):
         (zipped(files | {"jobs.jsonl": b""}), "how the analysis"),
         (zipped(files | {"boxes.jsonl": b"[" * 100_000}), "boxes.jsonl, line 1"),
         (zipped(uploaded | {"models/0.zip": b"no model"}), "Model 0 can't be used"),
+        (zipped(changed(new_settings, "box_history.jsonl", box=999)), "which it lacks"),
         (edited("manifest.json", format_version=2), "newer Callbox"),
         (edited("project.json", profile="bat"), "no profile"),
         (edited("project.json", settings={"low_hz": -1}), "settings are not valid"),

@@ -24,6 +24,7 @@ from webapp.batch.report import Report
 pytestmark = pytest.mark.formats
 
 RAVEN = "calls/pup.Table.1.selections.txt"
+SPECIES = "dwc:scientificName"  # What soundevent makes of the key `species`.
 
 
 def tab_separated(content):
@@ -230,7 +231,7 @@ def test_soundevent_opens_mouse_calls(ada, tmp_path):
 def test_soundevent_opens_frog_clips(kim, tmp_path):
     _, project = in_soundevent(kim, tmp_path)
     reviewed, boxed, _ = project.clip_annotations
-    assert {("species", "LFX"), ("status", "confirmed")} <= tags_of(reviewed)
-    assert ("species", "LNA") not in tags_of(reviewed)
+    assert {(SPECIES, "LFX"), ("status", "confirmed")} <= tags_of(reviewed)
+    assert (SPECIES, "LNA") not in tags_of(reviewed)
     assert (boxed.clip.start_time, len(boxed.sound_events)) == (10, 1)
     assert [len(task.status_badges) for task in project.tasks] == [1, 0, 0]

@@ -3,19 +3,20 @@
 import hashlib
 from array import array
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, cast
 
 import msgspec
 from django.contrib.auth.hashers import make_password
-from django.db import DataError, IntegrityError, connection
-from django.db.models import DateTimeField, Field, JSONField, Model, UUIDField
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import DateTimeField, Field, JSONField, Model, ProtectedError, UUIDField
 
 from annotator.formats.archive import records
 from annotator.formats.archive.container import Archive, ArchiveError
 from annotator.models import Project, Provenance, User
-from annotator.services import bulk
+from annotator.services import bulk, storage
 from annotator.services.archive import parts
 from annotator.services.archive.checks import Checks
 from annotator.services.archive.files import FileIds
@@ -25,17 +26,18 @@ MAX_SHARED_ROWS = 10_000
 STAND_IN = " (from an archive)"
 """No account's name can hold a space or a bracket."""
 
-_ROWS_PER_INSERT = 2000
+_ROWS_PER_BATCH = 2000
 _MAX_NAME_LENGTH = 150
 
 RecordT = TypeVar("RecordT", bound=records.Record)
 
 
 class Loader:
-    """Use it within a transaction."""
+    """Commits a batch at a time, as one long transaction would keep everyone else from saving."""
 
     def __init__(self, archive: Archive, project: Project, file_ids: FileIds) -> None:
         self.ids = Ids(project)
+        self._newly_shared: list[Model] = []
         self._archive = archive
         self._project = project
         self._file_ids = file_ids
@@ -51,18 +53,33 @@ class Loader:
         for part in parts.PARTS:
             self._insert(part)
 
+    def undo(self) -> None:
+        discard(self._project)
+        for row in self._newly_shared:
+            with suppress(ProtectedError):  # Another project has come to use it.
+                row.delete()
+
     def _share(
-        self, path: str, kind: type[RecordT], model: type[Model], stored: Callable[[RecordT], Model]
+        self,
+        path: str,
+        kind: type[RecordT],
+        model: type[Model],
+        store: Callable[[RecordT], tuple[Model, bool]],
     ) -> None:
-        found = [record for _, record in self._records(path, kind, MAX_SHARED_ROWS)]
-        self.ids.add(model, (each.id for each in found), (stored(each).pk for each in found))
+        ids = {}
+        for _, record in self._records(path, kind, MAX_SHARED_ROWS):
+            row, created = store(record)
+            ids[record.id] = row.pk
+            self._newly_shared += [row] if created else []
+        self.ids.add(model, ids.keys(), ids.values())
 
     def _insert(self, part: parts.Part) -> None:
         old_ids = array("q")
         rows = self._rows(part, old_ids)
         try:
-            while batch := list(islice(rows, _ROWS_PER_INSERT)):
-                bulk.insert(part.model, batch)
+            while batch := list(islice(rows, _ROWS_PER_BATCH)):
+                with transaction.atomic():
+                    bulk.insert(part.model, batch)
         except (IntegrityError, DataError) as error:
             message = f"{part.path} repeats a record, or holds one that contradicts itself."
             raise ArchiveError(message) from error
@@ -118,16 +135,26 @@ class Loader:
             yield where, record
 
 
-def _stand_in(author: records.Author) -> User:
+def discard(project: Project) -> None:
+    """Delete a project that was being loaded, likewise a batch at a time."""
+    storage.remove_on_commit(list(project.recordings.all()), list(project.versions.all()))
+    for part in reversed(parts.PARTS):
+        ids = part.rows_of(project).order_by().values_list("pk", flat=True)
+        while batch := list(ids[:_ROWS_PER_BATCH]):
+            part.model._default_manager.filter(pk__in=batch).delete()
+    project.delete()
+
+
+def _stand_in(author: records.Author) -> tuple[User, bool]:
     """Bears an author's name, but can't sign in, and is nobody's account here."""
     name = "".join(filter(str.isprintable, author.name)).removesuffix(STAND_IN)
     username = name[: _MAX_NAME_LENGTH - len(STAND_IN)] + STAND_IN
     unusable = {"password": make_password(None)}
-    return User.objects.get_or_create(username=username, is_active=False, defaults=unusable)[0]
+    return User.objects.get_or_create(username=username, is_active=False, defaults=unusable)
 
 
-def _provenance(record: records.Provenance) -> Provenance:
+def _provenance(record: records.Provenance) -> tuple[Provenance, bool]:
     """Other projects share the row, so its digest is worked out here and never taken on trust."""
     fields = {name: value for name, value in msgspec.structs.asdict(record).items() if name != "id"}
     digest = hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
-    return Provenance.objects.get_or_create(digest=digest, defaults=fields)[0]
+    return Provenance.objects.get_or_create(digest=digest, defaults=fields)

@@ -1,4 +1,4 @@
-"""Making a project from an archive, whole or not at all."""
+"""Making a project from an archive, whole or not at all: it has no member until it is whole."""
 
 from contextlib import ExitStack, suppress
 from datetime import timedelta
@@ -16,12 +16,14 @@ from annotator.models.jobs import Restoration
 from annotator.services import jobs, media, recordings
 from annotator.services.archive import parts
 from annotator.services.archive.files import take_files
-from annotator.services.archive.loader import Loader
+from annotator.services.archive.loader import Loader, discard
 from classifier.errors import AudioError, SettingsError
 from classifier.profiles import PROFILE_MODULES
 
 RETRY_WINDOW = timedelta(days=1)
 """The same archive from the same owner within this time is a retry, and not a second copy."""
+
+_UNFINISHED = ""
 
 
 def restore(*, user: User, source: Path) -> tuple[Project, bool]:
@@ -47,23 +49,35 @@ def _restore(archive: Archive, user: User) -> tuple[Project, bool]:
         return earlier, False
     record = archive.document(parts.PROJECT_PATH, records.Project)
     project = _draft(record)
+    _discard_interrupted()
     with ExitStack() as undo:
-        file_ids = take_files(archive, project, undo)  # Slow, so before the database is locked.
+        loader = Loader(archive, project, take_files(archive, project, undo))
+        with transaction.atomic():
+            project.save()
+            Restoration.objects.create(project=project, fingerprint=_UNFINISHED)
+        undo.callback(loader.undo)
+        loader.load()
+        _recount(project)
         with transaction.atomic():
             User.objects.select_for_update().get(pk=user.pk)
-            if earlier := retried.first():
+            if earlier := retried.first():  # It has finished meanwhile.
                 return earlier, False
-            project.save()
-            loader = Loader(archive, project, file_ids)
-            loader.load()
             project.created_at = record.created_at
             project.model_id = record.model and loader.ids.get(ModelVersion, record.model)
             project.save()
-            _settle(project)
             project.memberships.create(user=user, role=Membership.Role.OWNER)
-            Restoration.objects.create(project=project, fingerprint=archive.fingerprint)
+            Restoration.objects.filter(project=project).update(fingerprint=archive.fingerprint)
+            _resume_jobs(project)
         undo.pop_all()
     return project, True
+
+
+def _discard_interrupted() -> None:
+    """What was being loaded when the server stopped has no member, and so nobody to delete it."""
+    for project in Project.objects.filter(
+        restoration__fingerprint=_UNFINISHED, restoration__made_at__lt=timezone.now() - RETRY_WINDOW
+    ):
+        discard(project)
 
 
 def _draft(record: records.Project) -> Project:
@@ -81,12 +95,15 @@ def _draft(record: records.Project) -> Project:
     return project
 
 
-def _settle(project: Project) -> None:
+def _recount(project: Project) -> None:
+    for recording in project.recordings.exclude(call_count=None):
+        recordings.recount(recording)
+
+
+def _resume_jobs(project: Project) -> None:
     """Analyses that were under way start again here. Training is for a person to ask for."""
     if unanalysed := project.recordings.filter(job=None).first():
         raise ArchiveError(f"It doesn't say how the analysis of “{unanalysed}” went.")
-    for recording in project.recordings.exclude(call_count=None):
-        recordings.recount(recording)
     under_way = project.jobs.filter(state__in=Job.UNDER_WAY)
     under_way.filter(recording=None).update(state=Job.State.CANCELLED)
     jobs.enqueue_all(under_way)

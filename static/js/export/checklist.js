@@ -12,7 +12,7 @@ export function checklist(fieldset, items) {
   const ticked = new Set(items);
   const all = element("input", { type: "checkbox" });
   const allText = element("span");
-  const list = element("div", { className: "choices", hidden: !items.length });
+  const list = element("div", { className: "choices" });
   const search = element("input", {
     type: "search",
     placeholder: "Search",
@@ -58,6 +58,7 @@ export function checklist(fieldset, items) {
     draw();
   };
   fieldset.append(search, element("label", { className: "row" }, all, allText), list);
+  fieldset.hidden = !items.length;
   draw();
   return () => (ticked.size === items.length ? null : [...ticked].map((item) => item.value));
 }
