@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 from django.db import connection
 
@@ -155,7 +158,7 @@ def exported(scientist, name):
     return content if file.endswith(".zip") else {file: content}
 
 
-@pytest.mark.parametrize("name", ["csv", "xlsx", "raven", "audacity", "aoef"])
+@pytest.mark.parametrize("name", ["csv", "xlsx", "audacity"])
 def test_an_export_of_calls_comes_back_in_another_project(ada, name):
     bob = Scientist("bob")
     for each in (ada, bob):
@@ -206,7 +209,7 @@ def test_boxes_review_their_clips_only_if_the_user_says_that_every_call_is_boxed
     assert reviews(pond) == [["CAD", "CNE"], [], None]
 
 
-@pytest.mark.parametrize("name", ["csv", "xlsx", "aoef"])
+@pytest.mark.parametrize("name", ["csv", "xlsx"])
 def test_an_export_of_clips_comes_back_in_another_project(pond, name):
     first, second, _ = pond.clips(pond.recording)
     pond.ask("patch", f"clips/{first['id']}/", labels=["CAD", "LFX"])
@@ -216,3 +219,39 @@ def test_an_export_of_clips_comes_back_in_another_project(pond, name):
 
     assert imported(gus, exported(pond, name)) == {"clips_reviewed": 2}
     assert reviews(gus) == reviews(pond) == [["CAD", "LFX"], [], None]
+
+
+def only(files, ending):
+    """A tool's own files, without the tables that Callbox packs beside them."""
+    with zipfile.ZipFile(io.BytesIO(files)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name.endswith(ending)}
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"), [("raven", "selections.txt"), ("audacity", "pup.txt"), ("aoef", ".json")]
+)
+def test_each_tools_own_file_comes_back_for_a_slowed_recording_in_a_folder(ada, name, ending):
+    bob = Scientist("bob")
+    slowed = sweeps(header_rate_hz=25_000)
+    bob.upload(slowed, name="day 1/pup.wav", time_expansion=10)
+    bob.upload(sweeps(seed=1), name="day 2/pup.wav")
+    recording = ada.upload(slowed, name="day 1/pup.wav", time_expansion=10).json()["id"]
+    for each in (ada, bob):
+        each.ask("post", f"projects/{each.project}/labels/", name='=Zwölf, "蛙"')
+    ada.draw(recording, start_s=0.123456, end_s=0.24, low_hz=6e4, high_hz=80000.5, label="flat")
+    ada.draw(recording, start_s=0.5, end_s=0.54, label='=Zwölf, "蛙"')
+
+    assert imported(bob, only(exported(ada, name), ending)) == {"added": 2}
+
+    columns = ("file", "start_s", "end_s", "low_hz", "high_hz", "channel", "label", "status")
+    assert results(bob, columns) == results(ada, columns)
+
+
+def test_whombats_own_file_brings_back_clips_and_boxes(pond):
+    pond.draw(pond.recording, start_s=1, end_s=2, low_hz=400, high_hz=900, label="CAD")
+    pond.ask("patch", f"clips/{pond.clips(pond.recording)[0]['id']}/", labels=["CAD", "LFX"])
+    gus = Scientist("gus", "frog")
+    gus.recording = gus.analysed(sweeps((), header_rate_hz=10_000), "night.wav")
+
+    assert imported(gus, only(exported(pond, "aoef"), ".json")) == {"added": 1, "clips_reviewed": 1}
+    assert reviews(gus) == [["CAD", "LFX"], None, None]

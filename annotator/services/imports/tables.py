@@ -70,9 +70,10 @@ def import_tables(*, project: Project, user: User, files: Files, choices: Choice
                 )
             if locked.call_count is not None:
                 recordings.recount(locked)
-    left_out = dict.fromkeys(_name(entry) for entry in plan.tables if not entry.recording)
+    lost = (entry for entry in plan.tables if entry.rows or not entry.format)
+    left_out = [_name(entry) for entry in lost if not entry.recording]
     return Imported(
-        **counts, recordings=len(shares), labels_added=added, tables_left_out=list(left_out)
+        **counts, recordings=len(shares), labels_added=added, tables_left_out=left_out
     )
 
 
