@@ -1,8 +1,11 @@
 """Every route is walked, as found in the URLconf, so that a new one can't be left open."""
 
+import json
+
 import pytest
 from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpResponse
 from django.test import Client
 from django.urls import include, path
@@ -92,6 +95,7 @@ def test_an_annotator_may_not_delete_audio_or_manage_the_team(ada, ids):
     for method, route in [
         ("delete", "projects/<int:pk>/"),
         ("delete", "recordings/<int:pk>/"),
+        ("post", "projects/<int:pk>/recordings/delete/"),
         ("get", "projects/<int:pk>/invitations/"),
         ("post", "projects/<int:pk>/invitations/"),
         ("delete", "invitations/<int:pk>/"),
@@ -144,17 +148,46 @@ def test_pages_may_load_only_their_own_scripts(client, db):
     assert "default-src 'self';" in client.get("/login/").headers["Content-Security-Policy"]
 
 
-def test_ids_in_a_body_reach_no_other_project(ada, recording):
+def requests_naming(ids, *, sender):
+    """Requests to the sender's own project, which name the objects with these ids."""
+    project, recordings = f"projects/{sender.project}/", [ids["recordings"]]
+    verdict = {"id": ids["annotations"], "status": "rejected"}
+    return [
+        ("get", f"{project}review/", {"sample": ids["samples"]}),
+        ("get", f"{project}review/", {"like": ids["annotations"]}),
+        ("get", f"{project}review/", {"recording": recordings}),
+        ("get", f"{project}review/agreement/", {"sample": ids["samples"]}),
+        ("post", f"{project}review/verdicts/", {"verdicts": [verdict]}),
+        ("post", f"labels/{sender.labels()['flat']['id']}/merge/", {"into": ids["labels"]}),
+        ("post", f"{project}analyze/", {"recordings": recordings}),
+        ("patch", f"{project}recordings/", {"recordings": recordings, "start": ""}),
+        ("post", f"{project}deletion-preview/", {"recordings": recordings}),
+        ("post", f"{project}recordings/delete/", {"recordings": recordings}),
+        ("delete", f"{project}uploads/{ids['uploads']}/", {}),
+    ]
+
+
+def import_into(recording, *, sender):
+    table = SimpleUploadedFile("a.txt", b"0.3\t0.35\tflat\n")
+    choices = json.dumps({"matches": [{"table": "a.txt", "recording": recording}]})
+    address = f"/api/v1/projects/{sender.project}/imports/"
+    return sender.client.post(address, {"files": table, "choices": choices}).status_code
+
+
+def test_ids_in_a_body_or_a_query_work_only_in_their_own_project(ada, ids):
     eve = Scientist("eve")
-    mine, theirs = (who.labels()["flat"]["id"] for who in (eve, ada))
     before = stored()
-    for method, address, fields in [
-        ("post", f"labels/{mine}/merge/", {"into": theirs}),
-        ("post", f"projects/{eve.project}/analyze/", {"recordings": [recording]}),
-        ("patch", f"projects/{eve.project}/recordings/", {"recordings": [recording], "start": ""}),
-    ]:
-        assert eve.ask(method, address, **fields).status_code == 400
+    assert import_into(ids["recordings"], sender=eve) == 400
+    for method, address, fields in requests_naming(ids, sender=eve):
+        response = eve.ask(method, address, **fields)
+        refused = response.status_code in (400, 404) or response.json()["results"] == []
+        assert refused, (address, response.content)
     assert stored() == before
+
+    assert import_into(ids["recordings"], sender=ada) == 200
+    for method, address, fields in requests_naming(ids, sender=ada):
+        response = ada.ask(method, address, **fields)
+        assert response.status_code < 300, (address, response.content)
 
 
 def test_no_odd_value_gives_a_server_error(ada, paths):

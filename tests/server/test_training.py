@@ -12,6 +12,7 @@ from tests.support.waiting import wait_for
 from tests.support.whistles import RATE, add_whistle, hiss
 
 KHZ = {"upward": (55, 80), "downward": (80, 55)}
+NAMES = ["up", "down"]
 VOICES = {"CAD": Voice(600, 1.5, 1, 15), "LFX": Voice(4000, 0.6, 1, 70)}
 
 
@@ -23,7 +24,7 @@ class Study:
         project = self.ask("post", "projects/", name="Study", profile=profile)
         self.path = f"projects/{project['id']}/"
 
-    def ask(self, method, path, files=None, **fields):
+    def ask(self, method, path, /, files=None, **fields):
         response = self.api.request(method, path, files=files, json=fields or None)
         assert response.ok, response.text
         return response.json().get("results", response.json())
@@ -39,12 +40,16 @@ class Study:
         wait_for(lambda: not {"queued", "analyzing"} & {*self.ask("get", f"{self.path}analyze/")})
         assert set(self.ask("get", f"{self.path}analyze/")) == {"analyzed"}
 
-    def retrain(self, **options):
-        """Train, activate and re-analyse. Gives the job and its model."""
-        path = f"jobs/{self.ask('post', f'{self.path}training/', **options)['id']}/"
+    def finished(self, job):
+        path = f"jobs/{job['id']}/"
         wait_for(lambda: self.ask("get", path)["state"] not in ("queued", "running"), timeout_s=300)
         job = self.ask("get", path)
         assert job["state"] == "done", job["reason"]
+        return job
+
+    def retrain(self, **options):
+        """Train, activate and re-analyse. Gives the job and its model."""
+        job = self.finished(self.ask("post", f"{self.path}training/", **options))
         model = self.ask("post", f"models/{job['model']}/activate/")
         self.ask("post", f"{self.path}analyze/")
         self.settle()
@@ -58,24 +63,29 @@ def whistles(seed):
     return samples
 
 
-def test_a_labs_own_call_types_are_learned_and_the_model_moves_on(server):
-    study = Study(server, "mouse")
-    names = ["up", "down"]
-    for name in names:
+def labelled_whistles(study):
+    """Where the calls of three labelled recordings are, and those of a fresh one."""
+    for name in NAMES:
         study.ask("post", f"{study.path}labels/", name=name)
     *labelled, fresh = (f"{study.analysed(whistles(seed), RATE)}annotations/" for seed in range(4))
     for path in labelled:
-        for call, name in zip(study.ask("get", path), names * 6, strict=True):
+        for call, name in zip(study.ask("get", path), NAMES * 6, strict=True):
             study.ask("patch", f"annotations/{call['id']}/", label=name)
+    return labelled, fresh
+
+
+def test_a_labs_own_call_types_are_learned_and_the_model_moves_on(server):
+    study = Study(server, "mouse")
+    labelled, fresh = labelled_whistles(study)
     verdicts = [study.ask("get", path) for path in labelled]
 
     job, model = study.retrain()
     assert job["curve"]
-    assert [call["label"] for call in study.ask("get", fresh)] == names * 6
+    assert [call["label"] for call in study.ask("get", fresh)] == NAMES * 6
     assert [study.ask("get", path) for path in labelled] == verdicts
     compared = model["comparison"]
     assert (len(model["groups"]), len({*model["groups"], *compared["groups"]})) == (2, 3)
-    assert compared["model"]["confusion"] == {"labels": names, "counts": [[6, 0], [0, 6]]}
+    assert compared["model"]["confusion"] == {"labels": NAMES, "counts": [[6, 0], [0, 6]]}
     assert compared["baseline"]["measures"]["accuracy"] == 0
     assert len(study.ask("get", f"models/{model['id']}/outcomes/?truth=up&predicted=up")) == 6
 
@@ -85,9 +95,37 @@ def test_a_labs_own_call_types_are_learned_and_the_model_moves_on(server):
     files = {"file": study.api.get(f"models/{model['id']}/model.zip").content}
     other = Study(server, "mouse")
     assert other.ask("post", f"{other.path}models/", files)["groups"] == model["groups"]
-    assert {*names} < {label["name"] for label in other.ask("get", other.path)["labels"]}
+    assert {*NAMES} < {label["name"] for label in other.ask("get", other.path)["labels"]}
     assert study.api.post(f"{Study(server, 'frog').path}models/", files=files).status_code == 400
     wait_for(lambda: other.ask("get", f"{other.path}jobs/")[0]["state"] == "done")
+
+
+def test_a_running_training_is_cancelled_and_a_forest_is_trained_and_compared_again(server):
+    study = Study(server, "mouse")
+    labelled, fresh = labelled_whistles(study)
+    endless = f"jobs/{study.ask('post', f'{study.path}training/', epochs=1000)['id']}/"
+    wait_for(lambda: study.ask("get", endless)["state"] == "running")
+    assert study.ask("post", f"{endless}cancel/")["state"] == "cancelled"
+
+    job, model = study.retrain(method="forest")
+    assert (job["method"], job["curve"]) == ("forest", [])
+    assert (model["method"], model["number"]) == ("forest", 1)
+    assert [call["label"] for call in study.ask("get", fresh)] == NAMES * 6
+    [cancelled] = study.ask("get", f"{study.path}jobs/?state=cancelled")
+    assert cancelled["model"] is None
+
+    path = f"models/{model['id']}/"
+    assert study.api.delete(f"{path}activate/").status_code == 204
+    assert study.ask("get", study.path)["model"]["number"] == 0
+    rejected = [study.ask("get", calls)[0]["id"] for calls in labelled]
+    for call in rejected:
+        study.api.delete(f"annotations/{call}/")
+    study.finished(study.ask("post", f"{path}compare/"))
+    compared = study.ask("get", path)["comparison"]
+    assert compared["model"]["confusion"]["counts"] == [[5, 0], [0, 6]]
+    assert compared["model"]["false_alarms"] == {"count": 1, "of": 1}
+    [alarm] = study.ask("get", f"{path}outcomes/?false_alarm=true")
+    assert (alarm["id"] in rejected, alarm["truth"], alarm["predicted"]) == (True, [], ["up"])
 
 
 def test_tagged_choruses_teach_a_model_that_tags_the_rest(server):
@@ -107,6 +145,15 @@ def test_tagged_choruses_teach_a_model_that_tags_the_rest(server):
     rows = read_csv(study.api.get(f"{study.path}export.csv").content)
     assert len(rows) == 5 * 8 * 8
     assert [row["confirmed"] for row in rows if row["present"] == "1"] == ["1"] * 32 + ["0"] * 8
+
+    other = Study(server, "frog")
+    files = {"file": study.api.get(f"models/{model['id']}/model.zip").content}
+    activation = f"models/{other.ask('post', f'{other.path}models/', files)['id']}/activate/"
+    other.ask("post", activation)
+    tagged = other.analysed(np.concatenate(clips), SAMPLE_RATE_HZ)
+    assert [clip["present"] for clip in other.ask("get", f"{tagged}clips/")] == callers
+    assert other.api.delete(activation).status_code == 204
+    assert other.ask("get", other.path)["model"] is None
 
 
 def test_one_training_runs_at_a_time_and_says_what_to_label(ada, recording):

@@ -60,11 +60,15 @@ def furnish(owner):
         "models": project["model"]["id"],
         "projects": owner.project,
         "recordings": recording,
+        "samples": made("samples", name="Check", size=2),
         "tokens": Token.objects.get(user=owner.user).pk,
+        "uploads": made("uploads", name="long.wav", size=100),
     }
 
 
 def path_to(route, ids):
     """A KeyError here asks for a new collection to be added to `furnish`."""
-    owned = re.sub(r"([\w-]+)/<\w+:pk>", lambda found: f"{found[1]}/{ids[found[1]]}", route)
+    owned = re.sub(
+        r"([\w-]+)/<int:(pk|\w+_id)>", lambda found: f"{found[1]}/{ids[found[1]]}", route
+    )
     return "/" + re.sub(r"<[^>]+>", "0", owned)

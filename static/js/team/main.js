@@ -7,6 +7,7 @@ import { capitalized } from "../format.js";
 import { hideSecret, moment, onSubmit, row, showSecret } from "./parts.js";
 
 const ROLES = ["viewer", "annotator", "owner"];
+const LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
 const project = `projects/${pageData().id}/`;
 const isOwner = role === "owner";
 
@@ -77,6 +78,12 @@ function remove({ id, user }) {
   });
 }
 
+function showLink(title, link, note) {
+  const isLocal = LOCAL_HOSTS.includes(location.hostname);
+  const reach = isLocal ? " Like the address that you are at, it opens only on this computer." : "";
+  showSecret({ title, value: link, note: note + reach });
+}
+
 async function offerReset({ id, user, resettable }) {
   if (!resettable) {
     const message = `${user} is also in a project that you don't own. Ask whoever runs the server to run: callbox reset-password ${user}`;
@@ -86,7 +93,7 @@ async function offerReset({ id, user, resettable }) {
   try {
     const { link, expires_at } = await send("POST", `members/${id}/reset/`);
     const note = `It sets a new password once, until ${moment(expires_at)}.`;
-    showSecret({ title: `Password link for ${user}`, value: link, note });
+    showLink(`Password link for ${user}`, link, note);
   } catch (error) {
     showError(error);
   }
@@ -104,7 +111,7 @@ function invitationRow(invitation) {
 async function invite(fields) {
   const { name, link, expires_at } = await send("POST", `${project}invitations/`, fields);
   const note = `It lets in the first person who uses it, until ${moment(expires_at)}.`;
-  showSecret({ title: `Invitation link for ${name}`, value: link, note });
+  showLink(`Invitation link for ${name}`, link, note);
   await refresh();
 }
 
