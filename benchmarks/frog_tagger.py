@@ -88,7 +88,7 @@ def chorus_figures(scratch: Path) -> Iterator[Figure]:
         logits = _regression(embeddings[0], sides[0].truth, embeddings[1])
         birdnet.append(_two_measures(sides[1].truth, logits, logits > 0))
         papers.append(list(_paper_pipelines(*sides)))
-    loss, auc, gap, training_s = np.mean(ours, axis=0)
+    loss, auc, gap, training_s = np.mean(ours, axis=0).round(4)
     paper_losses, paper_aucs = np.mean(papers, axis=0).T
     yield at_most("Choruses, the tagger: Hamming loss", loss, 0.12)
     yield at_least("Choruses, the tagger: micro-AUC", auc, 0.95)
