@@ -46,8 +46,8 @@ def _echo(rng: Generator, samples: Floats) -> Floats:
 
 
 def _gain(rng: Generator, samples: Floats) -> Floats:
-    """So quiet that the noise is half of the lowest bit."""
-    return np.rint(samples * 0.5 / _hiss_level(samples)) / 32768
+    """60 dB quieter, at 24 bits."""
+    return np.rint(samples * 1e-3 * 2**23) / 2**23
 
 
 def _tones(rng: Generator, samples: Floats) -> Floats:
