@@ -58,9 +58,9 @@ class PieceTooLargeError(APIException):
 class PieceHandler(MemoryFileUploadHandler):
     """Spares a piece a trip to the disk."""
 
-    chunk_size = 1 << 20
+    chunk_size = 1 << 18
 
-    def handle_raw_input(  # type: ignore[override]
+    def handle_raw_input(
         self, stream: object, meta: object, content_length: int, *others: object
     ) -> None:
         if content_length > (MAX_PIECE_MIB << 20) + _FORM_BYTES:
@@ -98,7 +98,7 @@ class UploadDetail(ApiView):
         """Add a piece, which may have been sent before. The last one makes the recording."""
         upload = self._own(pk, upload_id)
         form = self.valid(Piece)
-        return self.one(uploads.add_piece(upload=upload, piece=form.pop("file").read(), **form))
+        return self.one(uploads.add_piece(upload=upload, piece=form.pop("file"), **form))
 
     def delete(self, request: Request, pk: int, upload_id: int) -> Response:
         """Give up, and free the space. A recording that it has made stays."""

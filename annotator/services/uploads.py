@@ -6,9 +6,11 @@ of the file up to its end, or the whole by its SHA-256, so two files can't be jo
 
 import errno
 import hashlib
+import os
 import shutil
 import zlib
 from datetime import timedelta
+from typing import IO
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -23,7 +25,7 @@ from annotator.services import names, recordings
 KEPT_FOR = timedelta(days=7)
 """After an upload's last piece: long enough for a laptop that was closed on a Friday."""
 
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 16
 _OTHER_FILE = "This piece is damaged, or isn't of the file that the earlier pieces came from."
 
 
@@ -57,9 +59,10 @@ def unfinished(project: Project, user: User) -> QuerySet[Upload]:
     return project.uploads.filter(user=user, recording=None)
 
 
-def add_piece(*, upload: Upload, offset: int, piece: bytes, crc32: int | None = None) -> Upload:
+def add_piece(*, upload: Upload, offset: int, piece: IO[bytes], crc32: int | None = None) -> Upload:
     """Keep what is new in the piece. The last one makes the recording."""
-    end = offset + len(piece)
+    end = offset + piece.seek(0, os.SEEK_END)
+    piece.seek(0)
     if end > upload.size:
         raise InputError("offset", f"This piece would end past the file's {upload.size} bytes.")
     if crc32 is None and not upload.sha256:
@@ -67,14 +70,15 @@ def add_piece(*, upload: Upload, offset: int, piece: bytes, crc32: int | None = 
     upload.folder.mkdir(parents=True, exist_ok=True)
     with FileLock(upload.folder / "lock"):
         upload.refresh_from_db()
-        news = b"" if upload.recording_id else _unseen(upload, offset, piece)
-        upload.received += len(news)
-        upload.crc32 = zlib.crc32(news, upload.crc32)
-        checkable = end == upload.received and not (upload.recording_id and upload.sha256)
-        if checkable and crc32 not in (None, upload.crc32):
+        finished = upload.recording_id is not None
+        if not finished:
+            _append(upload, offset, end, piece)
+        if not upload.sha256 and end == upload.received and crc32 != upload.crc32:
             raise ConflictError(_OTHER_FILE)
-        if news:
-            _append(upload, news)
+        if not finished:
+            if upload.received == upload.size:
+                _finish(upload)
+            _save_progress(upload)
     return upload
 
 
@@ -103,38 +107,37 @@ def _recognise(upload: Upload) -> None:
         upload.save()
 
 
-def _unseen(upload: Upload, offset: int, piece: bytes) -> bytes:
-    """The part of the piece that isn't here yet. The rest must be what is here."""
+def _append(upload: Upload, offset: int, end: int, piece: IO[bytes]) -> None:
+    """Until the row is saved, what this writes counts for nothing, and the next piece drops it."""
     upload.path.touch()
-    if upload.path.stat().st_size < upload.received:  # As a power cut may leave it.
+    stored = upload.path.stat().st_size
+    if stored < upload.received:  # As a power cut may leave it.
         _start_over(upload)
+    elif stored > upload.received:
+        os.truncate(upload.path, upload.received)
     if offset > upload.received:
         raise ConflictError(f"Only {upload.received} bytes are here. Go on from that offset.")
-    repeated = piece[: upload.received - offset]
-    with upload.path.open("rb") as file:
+    with upload.path.open("rb+") as file:
         file.seek(offset)
-        if file.read(len(repeated)) != repeated:
-            raise ConflictError(_OTHER_FILE)
-    return piece[len(repeated) :]
+        while known := file.read(min(_BLOCK_BYTES, end - file.tell())):
+            if piece.read(len(known)) != known:
+                raise ConflictError(_OTHER_FILE)
+        while block := piece.read(_BLOCK_BYTES):
+            upload.received += file.write(block)
+            upload.crc32 = zlib.crc32(block, upload.crc32)
 
 
-def _append(upload: Upload, news: bytes) -> None:
-    """The row follows the file, so bytes that a crash left beyond `received` count for nothing."""
-    with upload.path.open("ab") as file:
-        file.truncate(upload.received - len(news))
-        file.write(news)
-    if upload.received == upload.size:
-        upload.recording, created = recordings.add_recording(
-            project=upload.project,
-            user=upload.user,
-            source=upload.path,
-            name=upload.name,
-            time_expansion=upload.time_expansion,
-            sha256=_verified_hash(upload),
-        )
-        upload.duplicate = not created
-        upload.path.unlink(missing_ok=True)
-    _save_progress(upload)
+def _finish(upload: Upload) -> None:
+    upload.recording, created = recordings.add_recording(
+        project=upload.project,
+        user=upload.user,
+        source=upload.path,
+        name=upload.name,
+        time_expansion=upload.time_expansion,
+        sha256=_verified_hash(upload),
+    )
+    upload.duplicate = not created
+    upload.path.unlink(missing_ok=True)
 
 
 def _verified_hash(upload: Upload) -> str:

@@ -1,9 +1,11 @@
 """Uploads in pieces."""
 
 import hashlib
+import re
 import shutil
 import zlib
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -146,3 +148,16 @@ def test_abandoned_parts_are_removed(ada, half_sent, ending):
     bob.get(f"projects/{bob.project}/uploads/")
     assert not folder.exists()
     assert parts() == [Upload.objects.get().path]
+
+
+def test_the_example_in_the_docs_uploads_a_file(server, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "recordings.md").read_text()
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], example)
+    api = server.api("uploader")
+    project = api.post("projects/", json={"name": "Pieces", "profile": "mouse"}).json()["id"]
+    (tmp_path / "pup.wav").write_bytes(PUP)
+    first, again = (
+        example["upload"](api, f"projects/{project}/", tmp_path / "pup.wav") for _ in range(2)
+    )
+    assert (first["id"], first["duration_s"]) == (again["id"], 1)

@@ -21,7 +21,12 @@ function effect(word, row) {
 
 /** The checksum of some bytes whose own is `before`, followed by those of `blob`. */
 export async function crc32(blob, before = 0) {
-  return continued(new DataView(await blob.arrayBuffer()), before);
+  const reader = blob.stream().getReader();
+  for (let crc = before; ; ) {
+    const { value, done } = await reader.read();
+    if (done) return crc;
+    crc = continued(new DataView(value.buffer, value.byteOffset, value.byteLength), crc);
+  }
 }
 
 function continued(bytes, before) {

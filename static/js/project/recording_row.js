@@ -25,12 +25,6 @@ function remove({ id, name }, selection) {
   return selection.askToDelete([id], name);
 }
 
-/** Mark the node as one that is hidden from lesser roles. */
-function needs(role, node) {
-  node.dataset.needs = role;
-  return node;
-}
-
 function hint(text) {
   return text && element("p", { className: "hint" }, text);
 }
@@ -84,22 +78,21 @@ export function recordingRow(recording, selection, onChange) {
   const action = (text, run, properties) =>
     button(text, () => run(recording, selection).then(onChange), properties);
   const busy = ["queued", "analyzing"].includes(recording.status);
-  const actions = element(
-    "td",
-    { className: "actions" },
-    action("Edit", editRecording),
-    action("Analyse again", analyzeAgain, { disabled: busy }),
-    needs("owner", action("Delete", remove, { className: "danger" })),
-  );
   return element(
     "tr",
     {},
-    needs("annotator", element("td", {}, selection.checkbox(recording))),
+    element("td", { className: "for-annotators" }, selection.checkbox(recording)),
     nameCell(recording),
     startCell(recording),
     lengthCell(recording),
     statusCell(recording),
     element("td", { className: "number" }, result(recording)),
-    needs("annotator", actions),
+    element(
+      "td",
+      { className: "actions for-annotators" },
+      action("Edit", editRecording),
+      action("Analyse again", analyzeAgain, { disabled: busy }),
+      action("Delete", remove, { className: "danger for-owners" }),
+    ),
   );
 }

@@ -8,6 +8,11 @@ import { Transfer } from "./transfer.js";
 const AT_ONCE = 3;
 const UNREADABLE = "This file has changed, moved or can't be read. Choose it again.";
 
+// Browsers differ in which of these a file's stream fails with.
+function isReadError(error) {
+  return error instanceof DOMException || error instanceof TypeError;
+}
+
 function listed(name, ...others) {
   const row = element("li", {}, element("span", {}, name), ...others);
   byId("upload-list").prepend(row);
@@ -95,7 +100,7 @@ export class Uploads {
       if (duplicate) listed(job.name, element("span", { className: "hint" }, `Same as ${recording.name}`));
       this.#onArrival();
     } catch (error) {
-      this.#listUnsent(job, error instanceof DOMException ? UNREADABLE : error.message);
+      this.#listUnsent(job, isReadError(error) ? UNREADABLE : error.message);
     }
     row.remove();
     this.#sending.delete(transfer);
