@@ -37,8 +37,9 @@ class Study:
         litter = np.sort(np.r_[np.arange(self.litters).repeat(2), extra])
         halves = rng.permutation(self.pups) % 2
         whole = {"within": 0, "between": self.litters, "mixed": self.litters // 2}[self.layout]
-        if self.layout == "between" and self.pups == 16:
-            litter = np.arange(self.pups) % self.litters
+        if self.layout == "between":  # The groups stay the same size.
+            pairs = np.r_[np.arange(self.litters).repeat(2), extra] // 2
+            litter = 2 * pairs + np.r_[np.arange(self.litters).repeat(2), np.arange(len(extra))] % 2
         treated = np.where(litter < whole, litter % 2, halves)
         return [
             Observation(pup, bool(treated[pup]), age, int(litter[pup]))

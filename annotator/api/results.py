@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import ApiView, Strict
-from annotator.api.exports import download
+from annotator.api.downloads import download
 from annotator.api.fields import NumberField
 from annotator.errors import InputError
 from annotator.models import Project

@@ -57,7 +57,7 @@ def compare(observations: Sequence[Observation], values: NDArray[np.float64]) ->
     for column in values.T:
         known = np.flatnonzero(~np.isnan(column))
         if (key := known.tobytes()) not in plans:
-            plans[key] = _Plan([observations[row] for row in known])
+            plans[key] = _Plan([observations[row] for row in known.tolist()])
         comparisons.append(plans[key].compare(column[known]))
     return comparisons
 

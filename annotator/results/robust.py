@@ -44,7 +44,7 @@ class Contrast:
             basis = self._basis[rows]
             self._adjusted[rows] = _inverse_root(basis) @ self._weights[rows]
             projected.append(self._adjusted[rows] @ basis)
-        own = np.bincount(self._cluster, self._adjusted**2)
+        own = np.bincount(self._cluster, self._adjusted**2).astype(float)
         self._df = _satterthwaite(own, np.array(projected))
 
     def estimate(self, values: NDArray[np.float64]) -> Estimate | None:

@@ -103,7 +103,7 @@ def test_spellings_of_a_name_or_a_value_make_one_group_and_say_so(lab):
 def test_recordings_of_no_animal_are_compared_only_once_the_user_vouches_for_them(lab):
     for genotype, counts in CALLS.items():
         for calls in counts:
-            lab.pup(calls, genotype=genotype, mouse=f"m{calls}")
+            lab.pup(calls, genotype=genotype, mouse=f"m{calls}", animal="N/A" * (calls % 2))
     assert len(lab.rows("calls_per_min")) == 6
     assert lab.rows("comparisons")[0]["p"] is None
     assert lab.report()["notes"][0].startswith("No animal is named for 6 recordings.")
@@ -211,7 +211,7 @@ def test_the_methods_name_what_made_the_calls_and_not_what_is_set_now(pups):
     methods = pups.report()["methods"]
     for words in ("Callbox 0.", "“First model”", "hold = 7", "Scattoni", "6 animals", "Holm"):
         assert words in methods
-    assert "50 found automatically and 1 imported" in methods
+    assert "50 calls found automatically and 1 call imported" in methods
     assert "99" not in methods
     assert "litter" not in methods
     assert "Holm" not in pups.report("group_by=")["methods"]

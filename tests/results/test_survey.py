@@ -63,6 +63,15 @@ def test_one_recordings_zone_holds_for_its_site_and_unknown_times_are_left_out(p
     ]
 
 
+def test_a_sites_clock_holds_for_later_uploads_unless_they_have_their_own(pond):
+    pond.clips_at("2024-01-14T10:00", YES, site="Dam", timezone="+10:00", clock="UTC")
+    pond.clips_at("2024-01-14T11:00", YES, site="Dam")
+    assert list(heard(pond, "hours", "hour")) == [("20",), ("21",)]
+    pond.clips_at("2024-01-14T23:00", YES, site="Dam", clock="Local")
+    assert list(heard(pond, "hours", "hour")) == [("20",), ("23",)]
+    assert pond.report()["left_out"][0]["reason"] == "Its site has several clocks: Local, UTC."
+
+
 def test_an_hour_is_skipped_when_summer_time_begins():
     start = datetime(2024, 3, 31, 1, 30, tzinfo=parse_zone("Europe/Rome"))
     assert moment(start, 3600) == (date(2024, 3, 30), 3)

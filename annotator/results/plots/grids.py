@@ -103,6 +103,6 @@ def _rounded(value: float) -> str:
 
 def _shade(share: float) -> str:
     """Anything above zero is clearly darker than zero."""
-    depth = share and 0.12 + 0.88 * share
+    depth = 0.12 + 0.88 * share if share else 0
     mixed = (round(pale + (dark - pale) * depth) for pale, dark in zip(_PALE, _DARK, strict=True))
     return f"#{bytes(mixed).hex()}"

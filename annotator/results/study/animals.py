@@ -13,6 +13,7 @@ from annotator.results.wording import count
 
 EVERYONE = "All"
 
+_UNSTATED = ("na", "n/a", "nan", "unknown", "?", "-")
 _USUAL_GROUPS = ("genotype", "group", "treatment", "strain", "sex")
 _USUAL_REFERENCES = ("wt", "wildtype", "wild-type", "+/+", "control", "ctrl", "vehicle", "sham")
 
@@ -57,8 +58,8 @@ class Cohort:
 
     def _animals(self, coverage: Coverage, options: StudyOptions) -> dict[int, Animal]:
         """Labs often number pups within each litter, so one name in two litters is two pups."""
-        names = coverage.metadata.values(self.animal_column)
-        litters = coverage.metadata.values(self.litter_column)
+        names = _stated(coverage.metadata.values(self.animal_column))
+        litters = _stated(coverage.metadata.values(self.litter_column))
         litters_of: dict[str, set[str]] = defaultdict(set)
         for pk in names.keys() & litters.keys():
             litters_of[names[pk]].add(litters[pk])
@@ -110,6 +111,11 @@ class Cohort:
                 f"No litter is given for {count(orphans, 'animal')}, so each is taken to be "
                 "unrelated to the others. If some are littermates, give their litter."
             )
+
+
+def _stated(values: Mapping[int, str]) -> dict[int, str]:
+    """All that are marked NA are not one animal, nor one litter."""
+    return {pk: value for pk, value in values.items() if fold(value) not in _UNSTATED}
 
 
 def _group_columns(metadata: Metadata, options: StudyOptions) -> list[str]:

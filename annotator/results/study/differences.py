@@ -63,8 +63,13 @@ def differences(study: Study) -> list[Difference]:
 
 def tables(study: Study, found: Sequence[Difference]) -> Iterator[Result]:
     parts = (
-        ("comparisons", "Group comparisons", True, "the types and the groups"),
-        ("comparisons_by_stratum", "Comparisons in each stratum", False, "those and the strata"),
+        ("comparisons", "Group comparisons", True, "types and groups"),
+        (
+            "comparisons_by_stratum",
+            "Comparisons in each stratum",
+            False,
+            "types, groups and strata",
+        ),
     )
     for name, title, overall, family in parts:
         if own := [each for each in found if (each.stratum is None) == overall]:

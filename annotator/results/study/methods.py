@@ -56,8 +56,10 @@ def _calls(study: Study, provenances: Sequence[Provenance]) -> Iterator[str]:
         for part in pools.every.parts:
             origins.update(part.sources)
     if origins:
-        ways = (f"{origins[key]:,} {way}" for key, way in _ORIGINS.items() if origins[key])
-        yield f"The calls were {' and '.join(ways)}."
+        ways = (
+            f"{count(origins[key], 'call')} {way}" for key, way in _ORIGINS.items() if origins[key]
+        )
+        yield f"We counted {' and '.join(ways)}."
     counts = confirmed_in(pools.every for _, pools in study.animals)
     if study.options.confirmed_only:
         yield (

@@ -7,7 +7,7 @@ who changes a call has to remember that: the stamp is added up from the calls th
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import transaction
@@ -63,7 +63,7 @@ def summaries(project: Project, *, confirmed_only: bool, bout_gap_ms: int) -> di
     return {pk: Summarised(totals[pk], *state[:2]) for pk, state in states.items()}
 
 
-def _states(recordings: QuerySet[Recording]) -> dict[int, tuple[int, ...]]:
+def _states(recordings: QuerySet[Recording]) -> dict[int, tuple[Any, ...]]:
     """Boxes, proposals, and numbers of which some change with any edit, merge or analysis."""
     calls = (
         Annotation.objects.filter(recording__in=recordings)

@@ -69,7 +69,7 @@ def richness(survey: Survey) -> Result:
         *((site, str(night), tally) for site, night, tally in _nights(survey)),
         *((site, "all", sites[site]) for site in survey.sites),
     ]
-    totals = (f"{site} {n}" for site in survey.sites if (n := heard(sites[site])) is not None)
+    totals = (f"{n} at {site}" for site in survey.sites if (n := heard(sites[site])) is not None)
     title = "Species richness"
     return Result(
         name="richness",

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -23,6 +23,7 @@ class Moment(NamedTuple):
     hour: int
 
 
+@lru_cache(maxsize=1000)
 def parse_zone(text: str) -> tzinfo:
     """A name such as `Australia/Brisbane`, or an offset such as `+10:00` or `UTC-5`."""
     plain = text.replace("\N{MINUS SIGN}", "-").casefold().strip()

@@ -22,7 +22,7 @@ def survey_report(project: Project, options: SurveyOptions) -> Report:
     provenances = list(used.order_by("pk"))
     report = Report(
         options=asdict(replace(options, species=names[survey.chosen] if names else None)),
-        choices={"species": names},
+        choices={"species": names, "columns": survey.coverage.metadata.names},
         recordings=len(survey.coverage),
         left_out=survey.coverage.left_out,
         notes=list(_notes(survey, len(provenances))),

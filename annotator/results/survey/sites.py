@@ -1,17 +1,19 @@
 """Where each recording was made, and when by the local time there."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from annotator.results.coverage import Coverage, Facts
-from annotator.results.metadata import natural, some
+from annotator.results.metadata import fold, natural, some
 from annotator.results.report import Site
 from annotator.results.survey.nights import ZoneError, local_start, parse_zone
 from annotator.results.wording import count
 
 NO_SITE = "(no site)"
+
+_LOCAL = "local"
 
 
 class Placed(NamedTuple):
@@ -28,19 +30,19 @@ class Places:
         members: dict[str, list[Facts]] = defaultdict(list)
         for recording in coverage:
             members[site_of.get(recording.pk, NO_SITE)].append(recording)
-        named_zones: dict[str, set[str]] = defaultdict(set)
-        for pk, zone in zones.items():
-            named_zones[site_of.get(pk, NO_SITE)].add(zone)
+        site_zones, site_clocks = _by_site(zones, site_of), _by_site(clocks, site_of)
         self.sites: list[Site] = []
         self.placed: dict[int, Placed] = {}
         self.notes: list[str] = []
         for site in sorted(members, key=natural):
             ids = [recording.pk for recording in members[site]]
-            own_clocks = {clocks[pk] for pk in ids if pk in clocks}
-            self.sites.append(Site(site, _listed(named_zones[site]), _listed(own_clocks), ids))
+            self.sites.append(
+                Site(site, _listed(site_zones[site]), _listed(site_clocks[site]), ids)
+            )
             for recording in members[site]:
+                clock = {clocks[recording.pk]} if recording.pk in clocks else site_clocks[site]
                 try:
-                    start = _start(recording, named_zones[site], clocks.get(recording.pk))
+                    start = _start(recording, site_zones[site], clock)
                     self.placed[recording.pk] = Placed(site, start, recording.duration_s)
                 except ZoneError as error:
                     coverage.leave_out(recording, str(error))
@@ -65,21 +67,27 @@ class Places:
             )
 
 
-def _start(recording: Facts, zones: set[str], clock: str | None) -> datetime:
+def _by_site(values: Mapping[int, str], site_of: Mapping[int, str]) -> dict[str, set[str]]:
+    """What is said of one recording holds for its site, and so for later uploads too."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for pk, value in values.items():
+        found[site_of.get(pk, NO_SITE)].add(value)
+    return found
+
+
+def _start(recording: Facts, zones: set[str], clocks: set[str]) -> datetime:
     if recording.start_clock is None:
         raise ZoneError("It has no start time. Set one under Recordings.")
-    return local_start(
-        recording.start_clock,
-        recording.utc_offset_s,
-        zone=_one_zone(zones),
-        clock=parse_zone(clock) if clock else None,
-    )
+    offset_s = recording.utc_offset_s
+    zone = _one_zone(zones, "time zones")
+    clock = _one_zone(clocks, "clocks") if offset_s is None else None
+    return local_start(recording.start_clock, offset_s, zone=zone, clock=clock)
 
 
-def _one_zone(names: set[str]) -> tzinfo | None:
-    zones = {parse_zone(name) for name in names}
+def _one_zone(names: set[str], noun: str) -> tzinfo | None:
+    zones = {None if fold(name) == _LOCAL else parse_zone(name) for name in names}
     if len(zones) > 1:
-        raise ZoneError(f"Its site has several time zones: {_listed(names)}.")
+        raise ZoneError(f"Its site has several {noun}: {_listed(names)}.")
     return next(iter(zones), None)
 
 

@@ -39,7 +39,7 @@ function show(report, query) {
   showLeftOut(report.left_out, { open: !results.length });
   byId("no-results").hidden = report.recordings + report.left_out.length > 0;
   byId("results").replaceChildren(...results.map((result) => resultCard(result, path, query)));
-  showSites(report.sites, { project: id, onChange: refresh });
+  showSites(report, { project: id, onChange: refresh });
   byId("methods").hidden = !methods;
   byId("methods-text").textContent = methods;
   byId("save-methods").href = `data:text/plain;charset=utf-8,${encodeURIComponent(methods)}`;

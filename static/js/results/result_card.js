@@ -31,7 +31,8 @@ export function resultCard(result, path, query) {
 }
 
 function confirmed({ confirmed: amount, total, unit }) {
-  return total ? `People confirmed ${number(amount)} of ${count(total, unit)}` : `No ${unit}s`;
+  const verb = ["clip", "sampled call"].includes(unit) ? "reviewed" : "confirmed";
+  return total ? `People ${verb} ${number(amount)} of ${count(total, unit)}` : `No ${unit}s`;
 }
 
 function plot(svg) {

@@ -5,9 +5,10 @@ import { ask } from "../dialog.js";
 import { button, byId, element, field } from "../dom.js";
 import { number } from "../format.js";
 
-export function showSites(sites, { project, onChange }) {
+export function showSites({ sites, choices }, { project, onChange }) {
+  const zoneColumn = choices.columns.find((name) => /^time[-_ ]?zone$/i.test(name)) ?? "timezone";
   const rows = sites.map((site) => {
-    const change = () => askForZone(site, project).then(onChange);
+    const change = () => askForZone(site, project, zoneColumn).then(onChange);
     return element(
       "tr",
       {},
@@ -15,14 +16,14 @@ export function showSites(sites, { project, onChange }) {
       element("td", { className: "number" }, number(site.recordings.length)),
       element("td", {}, site.timezone || "not set"),
       element("td", {}, site.clock || "local time"),
-      element("td", { className: "actions" }, button("Set time zone", change, { ariaLabel: `Set time zone of ${site.name}` })),
+      element("td", { className: "actions" }, button("Set time zone", change, { className: "for-annotators", ariaLabel: `Set time zone of ${site.name}` })),
     );
   });
   byId("site-rows").replaceChildren(...rows);
   byId("sites").hidden = !sites.length;
 }
 
-function askForZone(site, project) {
+function askForZone(site, project, zoneColumn) {
   byId("zones").replaceChildren(...["UTC", ...Intl.supportedValuesOf("timeZone")].map((name) => new Option(name)));
   const [zone, clock] = [
     { value: site.timezone, required: true, placeholder: "Australia/Brisbane, or +10:00" },
@@ -37,7 +38,7 @@ function askForZone(site, project) {
     run() {
       // Clocks that weren't touched stay as they are, since a site's recorders may differ.
       const clocks = clock.value === site.clock ? {} : { clock: clock.value.trim() || null };
-      const metadata = { timezone: zone.value.trim(), ...clocks };
+      const metadata = { [zoneColumn]: zone.value.trim(), ...clocks };
       return send("PATCH", `projects/${project}/recordings/`, { recordings: site.recordings, metadata });
     },
   });
