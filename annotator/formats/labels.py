@@ -15,6 +15,7 @@ _NUMBER_AS_WORD = {str(number): word for number, word in enumerate(_NUMBER_WORDS
 def label_key(name: str) -> str:
     """What "Two-Syllable", "two_syllable" and "2 syllable" have in common."""
     plain = unicodedata.normalize("NFKC", name).casefold().strip()
+    plain = re.sub(r"(?<=\w)\.$", "", plain)
     # Numbers are spelled out before the gaps close, so that "type 1-2" is not "type 12".
     spelled = re.sub(r"\d+", lambda digits: _NUMBER_AS_WORD.get(digits[0], f"({digits[0]})"), plain)
     # Only gaps within the name close: "A-" is not "A".

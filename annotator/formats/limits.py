@@ -8,7 +8,10 @@ from classifier.errors import TableError
 MAX_TABLE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_LINES = 2_000_000
+MAX_CELLS = 200_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
+MAX_SHEET_ROWS = 100_000
+MAX_SHEET_COLUMNS = 200
 
 
 def content_of(file: IO[bytes]) -> bytes:

@@ -90,6 +90,7 @@ class Reading:
     model_result: bool = False
     """Whether it has a model's scores, and no word on whether a person checked them."""
     format: str = ""
+    of_clips: bool = False
     sheet: str = ""
     is_alone: bool = True
     """Whether it is the only table in its file."""

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 
+from annotator.formats.limits import MAX_SHEET_COLUMNS, MAX_SHEET_ROWS
 from annotator.formats.table import Column, heading_key, tables_in
 from classifier.errors import TableError
 
@@ -19,7 +20,10 @@ _FILE = Column(
 )
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
 _WHOLE = re.compile(r"(-?\d+)\.0+")
-_DATE = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})")
+_DATE_LAYOUTS = (
+    *("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%Y-%m-%d 00:00:00"),
+    *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +43,13 @@ def read_sheet(content: bytes) -> tuple[list[str], list[SheetRow]]:
             "beside the columns to attach."
         )
     keys = [metadata_name(heading).casefold() for heading in table.headings([_FILE]) if heading]
+    if len(keys) > MAX_SHEET_COLUMNS:
+        raise TableError(f"The sheet has more than the limit of {MAX_SHEET_COLUMNS} columns.")
     if twice := [key for key in keys if keys.count(key) > 1]:
         raise TableError(f"There are two columns named {twice[0]}. Rename one of them.")
     rows = table.rows([_FILE])
+    if len(rows) > MAX_SHEET_ROWS:
+        raise TableError(f"The sheet has more than the limit of {MAX_SHEET_ROWS:,} rows.")
     headings = dict.fromkeys(heading for row in rows for heading in row.others)
     columns = {
         metadata_name(heading): _as_typed([row.others.get(heading, "") for row in rows])
@@ -78,14 +86,11 @@ def _as_typed(cells: Sequence[str]) -> list[str]:
 
 
 def _iso_dates(cells: Sequence[str]) -> dict[str, str]:
-    """Empty unless all are dates and only one order of day and month fits. Dots put day first."""
-    found = [match for cell in cells if (match := _DATE.fullmatch(cell))]
-    if len(found) < len(cells):
-        return {}
+    """Empty unless all of the cells are dates, and the order of day and month is clear."""
     fitting = []
-    for day, month in [(1, 3)] if all(match[2] == "." for match in found) else [(1, 3), (3, 1)]:
+    for layout in _DATE_LAYOUTS:
         with suppress(ValueError):
             fitting.append(
-                {m[0]: date(int(m[4]), int(m[month]), int(m[day])).isoformat() for m in found}
+                {cell: str(datetime.strptime(cell, layout).date()) for cell in set(cells)}
             )
-    return fitting[0] if len(fitting) == 1 else {}
+    return fitting[0] if fitting and all(each == fitting[0] for each in fitting) else {}

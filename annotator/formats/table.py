@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,7 +12,7 @@ from itertools import islice
 import charset_normalizer
 
 from annotator.formats.cells import decimal_marks, from_text, readings
-from annotator.formats.limits import MAX_LINES
+from annotator.formats.limits import MAX_CELLS, MAX_LINES
 from annotator.formats.workbook import OLD_EXCEL_START, ZIP_START, sheet_texts
 from classifier.errors import TableError
 
@@ -19,6 +20,7 @@ MAX_TITLE_LINES = 100
 
 _SEPARATORS = "\t;,| "
 _MAX_HEADER_CHARS = 100_000
+_SUMMARIES = {"total", "totals", "sum", "mean", "average"}
 _NO_NUMBER = {"", "na", "nan", "n/a", "#n/a"}  # As R, MATLAB and Excel write an empty cell.
 
 
@@ -61,7 +63,8 @@ class Table:
     """A text file or one sheet of a workbook. A TableError names the line at fault."""
 
     def __init__(self, text: str, *, sheet: str = "") -> None:
-        if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        self._line_count = max(text.count("\n"), text.count("\r"))
+        if self._line_count > MAX_LINES:
             raise TableError(f"The table has more than the limit of {MAX_LINES:,} lines.")
         self.text = text
         self.sheet = sheet
@@ -148,13 +151,15 @@ class Table:
             return None
         for line, own, above in self._top:
             if own == separator and (filled := sum(map(bool, above))) > 1:
-                if line == last or (separator != " " and readings(above[0])):
+                if line == last or (separator != " " and any(map(readings, above[:2]))):
                     return line, separator
                 if filled == sum(map(bool, cells)):
                     break
         return None
 
     def _rows(self, header: _Header, only: Set[int] | None = None) -> list[Row]:
+        if self._line_count * len(header.headings) > MAX_CELLS:
+            raise TableError(f"The table has more than the limit of {MAX_CELLS:,} cells.")
         records = dict(_records(islice(self._lines(), header.line, None), header, only))
         texts = {column.name: at for column, at in header.places.items() if not column.number}
         numbers = {column: at for column, at in header.places.items() if column.number}
@@ -217,7 +222,7 @@ def _keys(column: Column) -> list[str]:
 def _records(
     lines: Iterator[str], header: _Header, only: Set[int] | None
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and cells, passing over empty rows and repeats of the header."""
+    """Each row's line and cells, passing over empty rows, totals and repeats of the header."""
     width = len(header.headings)
     keys = {at: heading_key(header.headings[at]) for at in header.places.values()}
     # A list that was typed without quotes is split like the row. In the last column that is plain.
@@ -225,6 +230,8 @@ def _records(
     spills = last.joined_by == header.separator and not any(header.headings[last_at + 1 :])
     for line, cells in _split(lines, header):
         if not any(cells) or (only is not None and line not in only):
+            continue
+        if cells[0].casefold().rstrip(":") in _SUMMARIES:
             continue
         if spills:
             cells[last_at:] = [last.joined_by.join(filter(None, cells[last_at:]))]
@@ -245,7 +252,7 @@ def _split(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[st
     # A strict reader refuses a quote that is never closed, where a lax one swallows the rows below.
     # It would also refuse spaces after a closing quote.
     padded_quote = re.compile(rf'(?<!")" +(?=[{header.separator}\n]|$)')
-    trimmed = (padded_quote.sub('"', line) for line in lines)
+    trimmed = (padded_quote.sub('"', unicodedata.normalize("NFC", line)) for line in lines)
     reader = csv.reader(trimmed, delimiter=header.separator, skipinitialspace=True, strict=True)
     line = header.line + 1
     try:

@@ -157,7 +157,7 @@ def test_an_evaluation_is_printed_as_tables_or_as_json():
         (("train", *MOUSE, "--option", "magic=1", "--out", "lab.zip"), "no option .magic"),
         (("train", *MOUSE, "--embeddings", "pond", "--out", "lab.zip"), "no option .embeddings"),
         (("evaluate", *MOUSE, "--group-by", "sex"), "Choose from: animal, genotype"),
-        (("evaluate", *MOUSE, "--labels", "clips.csv"), "clips.csv: No column is named start_s"),
+        (("evaluate", *MOUSE, "--labels", "clips.csv"), "clips.csv: .* no column is named start_s"),
         (("analyze", "pond", "--profile", "frog", "--out", "out.csv"), "callbox train"),
     ],
 )

@@ -28,7 +28,9 @@ def labels_in(text, profile):
     return [row.labels for row in read(text, profile)[0]]
 
 
-@pytest.mark.parametrize("name", ["Two-Syllable", "two syllable", "2 syllable", "TwoSyllable"])
+@pytest.mark.parametrize(
+    "name", ["Two-Syllable", "two syllable", "2 syllable", "TwoSyllable", "two syllables."]
+)
 def test_any_spelling_of_a_call_type_is_the_profiles_own(name):
     rows, notes = read(f"{CALLS}\na,1,2,{name}", "mouse")
     assert rows[0].labels == ("two_syllable",)

@@ -3,6 +3,7 @@
 import io
 import re
 import struct
+import unicodedata
 import zipfile
 import zlib
 from contextlib import suppress
@@ -84,6 +85,8 @@ SAVED = {
     "Latin-1": lambda text: text.encode("latin-1"),
     "a title": lambda text: f"Müller's pups, day 8\t\t\n\n{text}".encode(),
     "empty rows": lambda text: ("\n" + text.replace("\n", "\n\t\t\n\n")).encode(),
+    "a total": lambda text: f"{text}Total\t1.625\t2\n".encode(),
+    "as on a Mac": lambda text: unicodedata.normalize("NFD", text).encode(),
     "capitals": shouted,
     "a workbook": in_a_workbook,
 }
@@ -180,6 +183,8 @@ def test_other_programs_see_a_slowed_file_as_it_plays_and_callbox_in_true_time()
     ("content", "message"),
     [
         ("0.1\tsoon\tflat\n1\t2\tflat\n", "Line 1: end is 'soon'"),
+        ("\t0.2\tflat\n1\t2\tflat\n", "Line 1: start is empty"),
+        ("name,start_seconds,stop_seconds\nflat,,2", "Line 2: one of its two times is empty"),
         ("1\t2\tflat\n\\\t9\t3\n", "Line 1: 9 to 3 Hz is no frequency range"),
         ("1\t2\tflat\n\\\t1\t2\n\\\t3\t4\n", "Line 3 has frequencies, but no label"),
         ("id,from,to\n1,2.5,3.5\n", "no table of Raven"),

@@ -255,3 +255,18 @@ def test_whombats_own_file_brings_back_clips_and_boxes(pond):
 
     assert imported(gus, only(exported(pond, "aoef"), ".json")) == {"added": 1, "clips_reviewed": 1}
     assert reviews(gus) == [["CAD", "LFX"], None, None]
+
+
+def test_a_programs_detections_never_review_a_clip(pond):
+    files = {"night.csv": "start_s,end_s,low_hz,high_hz,label,confidence\n1,2,400,900,UMA,0.9"}
+
+    assert imported(pond, files, every_call=True) == {"added": 1}
+
+    assert reviews(pond) == [None, None, None]
+    (box,) = Annotation.objects.filter(source="import")
+    assert (box.status, box.label.name) == ("proposed", "UMA")
+
+
+def test_more_rows_than_the_limit_are_refused(ada, monkeypatch):
+    monkeypatch.setattr("annotator.services.imports.plan.MAX_ROWS", 2)
+    assert "limit of 2 rows" in send_tables(ada, LABELS).json()["detail"]

@@ -40,7 +40,7 @@ def stored():
         TEXT.encode("utf-16"),
         f"Recording list\n\n{TEXT}\n,,\n".encode("latin-1"),
         "FILE;ANIMAL;Age;weight;born;Gène\npup1;007;8;4,25;01.03.2024;Aa".encode("utf-8-sig"),
-        TEXT.replace(",8,", ",8.0,").encode(),
+        TEXT.replace(",8,", ",8.0,").replace("2024-03-01", "1 Mar 2024").encode(),
         workbook(
             Notes=[["Litter 3"]],
             Pups=[

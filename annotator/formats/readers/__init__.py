@@ -58,7 +58,13 @@ def _read(table: Table, tags_clips: bool) -> Reading | None:
             if (tags_clips or not kind.of_clips) and kind.recognises(table):
                 reading = kind.read(table)
                 clips = reading.clips if tags_clips else []
-                return replace(reading, clips=clips, format=kind.title, sheet=table.sheet)
+                return replace(
+                    reading,
+                    clips=clips,
+                    format=kind.title,
+                    of_clips=kind.of_clips,
+                    sheet=table.sheet,
+                )
     except TableError as error:
         raise TableError(f"Sheet “{table.sheet}”: {error}" if table.sheet else error) from error
     return None

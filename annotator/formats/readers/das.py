@@ -14,17 +14,17 @@ COLUMNS = (
 
 
 def read(table: Table) -> Reading:
-    """A row with no start only declares a class."""
-    timed = [row for row in table.rows(COLUMNS) if "start_seconds" in row.numbers]
+    """A row with no times only declares a class."""
+    timed = [row for row in table.rows(COLUMNS) if row.numbers]
     spans = [
-        row for row in timed if row.numbers["start_seconds"] != row.numbers.get("stop_seconds")
+        row for row in timed if row.numbers.get("start_seconds") != row.numbers.get("stop_seconds")
     ]
     return Reading(boxes=list(map(_box, spans)), notes=points_left_out(len(timed) - len(spans)))
 
 
 def _box(row: Row) -> TableBox:
-    if "stop_seconds" not in row.numbers:
-        raise TableError(f"{place_of(row)}: stop_seconds is empty.")
+    if len(row.numbers) < 2:
+        raise TableError(f"{place_of(row)}: one of its two times is empty.")
     name = row.texts["name"]
     return TableBox(
         place=place_of(row),

@@ -61,7 +61,7 @@ def _unpacked_5(content: bytes) -> int:
 
 
 def _unpacked_7(content: bytes) -> int:
-    import h5py
+    import h5py  # type: ignore[import-untyped]
 
     sizes: list[int] = []
     with h5py.File(io.BytesIO(content)) as file:

@@ -16,7 +16,7 @@ from annotator.services.vocabulary import Vocabulary
 from classifier.errors import TableError
 
 MAX_FILES = 20_000
-MAX_ROWS = 250_000
+MAX_ROWS = 100_000  # Storing more would keep other writers waiting for too long.
 
 _MODEL_RESULT = (
     "It has a model's scores and no status, so its rows count as unchecked. "
@@ -55,6 +55,7 @@ class Entry:
     notes: list[str] = field(default_factory=list)
     boxes: list[PlannedBox] = field(default_factory=list)
     clips: list[PlannedClip] = field(default_factory=list)
+    boxes_every_call: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,12 @@ def make_plan(*, project: Project, files: Files, choices: Choices) -> Plan:
     )
     for part, recording in taken.items():
         entry = entries[part]
+        of_checked_boxes = not (part.reading.model_result or part.reading.of_clips)
+        entry.boxes_every_call = choices.every_call and of_checked_boxes
         try:
             entry.boxes = list(placing.placed_boxes(part, recording, mapped, vocabulary))
             entry.clips = placing.placed_clips(part, recording, mapped)
-            if project.tags_clips and (entry.clips or choices.every_call):
+            if project.tags_clips and (entry.clips or entry.boxes_every_call):
                 placing.check_clips(entry.clips, recording, project.analyzer.clip_s or 0)
             elif not project.tags_clips:
                 placing.check_agreement(entry.boxes)
@@ -129,5 +132,5 @@ def _follow(
     for entry in entries:
         for key in ((entry.table, None), (entry.table, entry.file)):
             if key in chosen:
-                entry.recording = recordings.get(chosen[key] or 0)
-                entry.left_out = entry.recording is None
+                entry.recording = recordings.get(chosen[key] or 0) if entry.format else None
+                entry.left_out = chosen[key] is None

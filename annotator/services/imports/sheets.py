@@ -12,7 +12,6 @@ from annotator.models import Project, Recording
 from annotator.services.details import update_recordings
 from classifier.errors import TableError
 
-MAX_SHEET_ROWS = 100_000
 MAX_VALUE_LENGTH = 1000
 
 
@@ -51,8 +50,6 @@ class SheetPlan:
 def plan_sheet(*, project: Project, content: bytes, leave_out: Collection[str] = ()) -> SheetPlan:
     """An empty cell changes nothing. `leave_out` names columns."""
     columns, rows = read_sheet(content)
-    if len(rows) > MAX_SHEET_ROWS:
-        raise TableError(f"The sheet has more than the limit of {MAX_SHEET_ROWS:,} rows.")
     if unknown := set(leave_out) - set(columns):
         raise InputError("leave_out", f"The sheet has no column {min(unknown)}.")
     recordings = {recording.name: recording for recording in project.recordings.all()}

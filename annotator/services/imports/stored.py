@@ -58,10 +58,10 @@ def _stored(recording: Recording) -> Iterator[Stored]:
         annotation__recording=recording,
         annotation__source=Annotation.Source.IMPORT,
         annotation__version__gt=1,
-        before__isnull=False,
     )
     for pk, before in edits.values_list("annotation", "before"):
-        earlier[pk].append(Box(*(before[name] for name in Box._fields)))
+        if before:
+            earlier[pk].append(Box(*(before[name] for name in Box._fields)))
     judged = Exists(Opinion.objects.filter(item__annotation=OuterRef("pk")))
     rows = recording.annotations.annotate(judged=judged).values_list(
         "pk", "status", "source", "label__name", "version", "judged", "proposed_box", *Box._fields

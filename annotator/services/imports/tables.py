@@ -63,7 +63,7 @@ def import_tables(*, project: Project, user: User, files: Files, choices: Choice
             if project.tags_clips:
                 tags.follow_boxes(locked, 0, locked.duration_s or 0)
                 clips = [clip for entry in entries for clip in entry.clips]
-                if choices.every_call:
+                if all(entry.boxes_every_call for entry in entries):
                     clips += boxed_throughout(locked, [b for each in entries for b in each.boxes])
                 counts += review_clips(
                     recording=locked, planned=clips, vocabulary=vocabulary, user=user
@@ -72,9 +72,7 @@ def import_tables(*, project: Project, user: User, files: Files, choices: Choice
                 recordings.recount(locked)
     lost = (entry for entry in plan.tables if entry.rows or not entry.format)
     left_out = [_name(entry) for entry in lost if not entry.recording]
-    return Imported(
-        **counts, recordings=len(shares), labels_added=added, tables_left_out=left_out
-    )
+    return Imported(**counts, recordings=len(shares), labels_added=added, tables_left_out=left_out)
 
 
 def _shares(plan: Plan, *, skip_unmatched: bool) -> dict[Recording, list[Entry]]:
