@@ -1,5 +1,7 @@
 """Who is calling, and whether their role allows the call."""
 
+from typing import Any
+
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import IsAuthenticated
@@ -21,7 +23,7 @@ class HashedTokenAuthentication(TokenAuthentication):
 
 
 class HasRole(IsAuthenticated):
-    def has_permission(self, request: Request, view: object) -> bool:
+    def has_permission(self, request: Request, view: Any) -> bool:
         if not super().has_permission(request, view):
             return False
         roles.authorize(request, view)

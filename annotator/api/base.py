@@ -20,11 +20,19 @@ RowT = TypeVar("RowT")
 class Strict(Serializer[None]):
     """For a request whose fields are all optional, where a misspelt one would do something else."""
 
+    read_elsewhere: tuple[str, ...] = ()
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if unknown := set(self.initial_data) - set(self.get_fields()):
+        if unknown := set(self.initial_data) - {*self.get_fields(), *self.read_elsewhere}:
             known = ", ".join(self.get_fields())
             raise ParseError(f"There is no field “{min(unknown)}” here. There are: {known}.")
         return attrs
+
+
+class ListFilters(Strict):
+    """A list's query, where a misspelt filter would let everything through."""
+
+    read_elsewhere = ("page", "page_size")
 
 
 class Change(Serializer[None]):

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView, Change
+from annotator.api.base import ApiView, Change, ListFilters
 from annotator.api.fields import IdField, NumberField
 from annotator.models import Label
 from annotator.services import labels
@@ -30,7 +30,7 @@ class UsedLabel(LabelSerializer):
         fields = (*LabelSerializer.Meta.fields, "uses")  # type: ignore[assignment]
 
 
-class LabelFilters(serializers.Serializer[None]):
+class LabelFilters(ListFilters):
     name = serializers.CharField(required=False, source="name__iexact")
 
 

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView
+from annotator.api.base import ApiView, ListFilters
 from annotator.api.labels import LabelSerializer
 from annotator.models import Membership, ModelVersion, Project
 from annotator.services import projects
@@ -51,7 +51,7 @@ class NewProject(ProjectChange):
     profile = serializers.ChoiceField(list(PROFILE_MODULES), error_messages=_NO_SUCH_PROFILE)
 
 
-class ProjectFilters(serializers.Serializer[None]):
+class ProjectFilters(ListFilters):
     name = serializers.CharField(required=False)
     profile = serializers.ChoiceField(list(PROFILE_MODULES), required=False)
     role = serializers.ChoiceField(Membership.Role.values, required=False)

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView
+from annotator.api.base import ApiView, ListFilters
 from annotator.models import Membership
 from annotator.models.teams import Invitation
 from annotator.services import members, resets
@@ -48,7 +48,7 @@ class InvitationLink(InvitationSerializer):
         return str(self.context["link"])
 
 
-class MemberFilters(serializers.Serializer[None]):
+class MemberFilters(ListFilters):
     role = serializers.ChoiceField(ROLES, required=False)
     user = serializers.CharField(required=False, source="user__username")
 

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView, Strict
+from annotator.api.base import ApiView, ListFilters, Strict
 from annotator.models import Job
 from annotator.services import jobs, training
 from annotator.services.access import jobs_of, projects_of
@@ -20,7 +20,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
         )
 
 
-class JobFilters(serializers.Serializer[None]):
+class JobFilters(ListFilters):
     kind = serializers.ChoiceField(Job.Kind.values, required=False)
     state = serializers.ChoiceField(Job.State.values, required=False)
 

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import ApiView
+from annotator.api.base import ApiView, ListFilters
 from annotator.api.training import JobSerializer
 from annotator.models import ModelVersion
 from annotator.services import comparison, model_files, versions
@@ -51,7 +51,7 @@ class ModelUpload(serializers.Serializer[None]):
     file = serializers.FileField(allow_empty_file=True)
 
 
-class VersionFilters(serializers.Serializer[None]):
+class VersionFilters(ListFilters):
     origin = serializers.ChoiceField(ModelVersion.Origin.values, required=False)
     method = serializers.CharField(required=False)
 
@@ -66,7 +66,7 @@ class Outcome(serializers.Serializer[None]):
     predicted = serializers.ListField(child=serializers.CharField(), help_text="The model's.")
 
 
-class OutcomeFilters(serializers.Serializer[None]):
+class OutcomeFilters(ListFilters):
     baseline = serializers.BooleanField(default=False)
     false_alarm = serializers.BooleanField(default=False)
     truth = serializers.CharField(required=False)

@@ -32,7 +32,7 @@ _REFUSALS = {
 def authorize(request: HttpRequest, view: Any) -> str | None:
     """The caller's role, or None at an address with no id. An outsider gets a 404."""
     match = request.resolver_match
-    if not match or not match.captured_kwargs or getattr(view, "outside_projects", False):
+    if not match or "<" not in match.route or getattr(view, "outside_projects", False):
         return None
     model, project = _collection(match.route)
     found = model._default_manager.filter(pk=match.kwargs["pk"]).values(project)

@@ -108,6 +108,15 @@ def test_projects_carry_the_callers_role_and_a_viewer_may_leave(ada):
     assert roles(ada) == {"ada": "owner"}
 
 
+def test_a_list_is_filtered_and_paged_and_a_misspelt_filter_is_refused(ada):
+    for name in ("bo", "cy"):
+        colleague(ada, name, "viewer")
+    path = f"projects/{ada.project}/members/"
+    second = ada.get(f"{path}?role=viewer&page_size=1&page=2")
+    assert (second["count"], [each["user"] for each in second["results"]]) == (2, ["cy"])
+    assert ada.ask("get", f"{path}?rôle=viewer").status_code == 400
+
+
 def test_a_reset_works_once_and_ends_sessions_and_tokens(ada):
     bo, browser = colleague(ada, "bo", "annotator"), Client()
     browser.force_login(bo.user)
