@@ -37,13 +37,18 @@ def measured(*command: str | Path) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, peak_mb)
 
 
-def peer(name: str) -> tuple[Path, Path]:
-    """The command for `peers/NAME_runner.py`, in an environment made from `peers/NAME.txt`."""
+def peer(name: str, *, python_version: str | None = None) -> tuple[Path, Path]:
+    """The command for `peers/NAME_runner.py`, in an environment made from `peers/NAME.txt`.
+
+    uv finds or fetches a Python of the given version. With none given, it is this one.
+    """
     environment = ROOT / "build" / "peers" / name
     python = environment / "bin" / "python"
     uv = (sys.executable, "-m", "uv")
     if not python.exists():
-        measured(*uv, "venv", "--python", sys.executable, environment)
+        # pyenv hides the versions that it has until one is asked for.
+        asked = ("env", f"PYENV_VERSION={python_version}") if python_version else ()
+        measured(*asked, *uv, "venv", "--python", python_version or sys.executable, environment)
     measured(
         *uv,
         "pip",

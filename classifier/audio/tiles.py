@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.audio.reader import Audio
-from classifier.audio.stft import Stft, decibels
+from classifier.audio.stft import SILENCE, Stft, decibels
 from classifier.errors import AudioError
 
 Greys = NDArray[np.uint8]
@@ -30,7 +30,7 @@ FIRST_STORED_LEVEL = 5
 
 _TILE_PIXELS = 1 << 18
 _NOISE_PLACES = 16
-_NOISE_FRAMES = 16
+_NOISE_WINDOWS = 4
 _WIDEST_RANGE_DB = 90
 
 
@@ -110,13 +110,10 @@ class Spectrogram:
         return float(self._noise_file.read_text())
 
     def _measure_noise_db(self) -> float:
-        starts = np.linspace(0, max(self.frames - _NOISE_FRAMES, 0), _NOISE_PLACES, dtype=int)
-        power = np.concatenate(
-            [
-                self.stft.read(self.audio, at, at + _NOISE_FRAMES, channel=self.channel)
-                for at in starts
-            ]
-        )
+        length = _NOISE_WINDOWS * self.stft.size
+        starts = np.linspace(0, max(self.audio.frames - length, 0), _NOISE_PLACES, dtype=int)
+        pieces = [self.audio.read(at, at + length, channel=self.channel) for at in starts]
+        power = replace(self.stft, hop=self.stft.size).power(np.concatenate(pieces))
         sounding = decibels(power[power.any(axis=1)])
         if not len(sounding):
             return -_WIDEST_RANGE_DB
@@ -129,9 +126,11 @@ class Spectrogram:
         stft = replace(self.stft, hop=self.stft.hop * stride)
         pooled = (1 << level) // stride
         power = stft.read(self.audio, first * pooled, stop * pooled, channel=self.channel)
-        greys = decibels(_loudest(power, pooled))
-        greys -= self.noise_db - (NOISE_GREY + 0.5) * DB_PER_GREY
-        greys /= DB_PER_GREY
+        # In place: fresh memory for each step would cost as much as the transform.
+        greys = _loudest(power, pooled)
+        np.log10(np.maximum(greys, SILENCE, out=greys), out=greys)
+        greys *= 10 / DB_PER_GREY
+        greys += NOISE_GREY + 0.5 - self.noise_db / DB_PER_GREY
         return greys.clip(0, 255, out=greys).astype(np.uint8)
 
     def _load(self, file: Path, level: int, first: int, stop: int) -> Greys:
@@ -143,6 +142,8 @@ class Spectrogram:
 
 def _loudest(columns: NDArray[Any], group: int) -> NDArray[Any]:
     """The maximum of each `group` columns in a row; the last group may be smaller."""
+    if group == 1:
+        return columns
     loudest = columns[::group].copy()
     for offset in range(1, group):
         others = columns[offset::group]

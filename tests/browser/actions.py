@@ -1,8 +1,11 @@
 """What a user does on the pages."""
 
 import csv
+import re
 
 from playwright.sync_api import expect
+
+MARGIN = {"left": 56, "top": 6, "right": 14, "bottom": 28}  # Around the spectrogram, for its axes.
 
 
 def click(page, name):
@@ -46,12 +49,31 @@ def all_analysed(page, count):
     expect(page.locator("#totals")).to_have_text(f"{count} analysed", timeout=90_000)
 
 
-def new_project(page, server, name, profile):
-    password = server.account("browser")
+def point_at(page, seconds, kilohertz):
+    """Move the mouse to a place on the spectrogram, and give its pixel."""
+    shown = page.locator("#view-range")
+    expect(shown).to_contain_text("In view")
+    start, end, low, high = map(float, re.findall(r"[\d.]+", shown.inner_text()))
+    canvas = page.locator("#spectrogram").bounding_box()
+    width = canvas["width"] - MARGIN["left"] - MARGIN["right"]
+    height = canvas["height"] - MARGIN["top"] - MARGIN["bottom"]
+    x = canvas["x"] + MARGIN["left"] + width * (seconds - start) / (end - start)
+    y = canvas["y"] + MARGIN["top"] + height * (high - kilohertz) / (high - low)
+    page.mouse.move(x, y)
+    return x, y
+
+
+def sign_in(page, server, name):
+    password = server.account(name)
     page.goto(server.url)
-    page.get_by_label("Username").fill("browser")
+    page.get_by_label("Username").fill(name)
     page.get_by_label("Password").fill(password)
     click(page, "Sign in")
+    expect(page.locator("h1")).to_have_text("Projects")
+
+
+def new_project(page, server, name, profile):
+    sign_in(page, server, "browser")
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_label("Kind of calls").select_option(profile)
     click(page, "Create project")

@@ -1,6 +1,4 @@
-import numpy as np
 import pytest
-import soundfile
 from playwright.sync_api import expect
 
 from tests.browser.actions import (
@@ -13,25 +11,10 @@ from tests.browser.actions import (
     saved,
     upload_and_open,
 )
+from tests.support.accessibility import serious_faults
+from tests.support.chorus import write_chorus
 
 pytestmark = pytest.mark.browser
-
-RATE_HZ = 16_000
-VOICES = {"1": (560, 14), "4": (4000, 40)}  # By key: pitch, and pulses a second.
-
-
-def write_chorus(path, clips, seed=0):
-    """A simulated recording, in each of whose clips the species with the given keys call."""
-    random = np.random.default_rng(seed)
-    samples = random.normal(0, 0.003, (len(clips), 10 * RATE_HZ))
-    time_s = np.arange(RATE_HZ) / RATE_HZ
-    for clip, keys in zip(samples, clips, strict=True):
-        for hz, pulses in map(VOICES.get, keys):
-            call = np.sin(2 * np.pi * hz * time_s) * np.sin(np.pi * pulses * time_s) ** 8
-            for second in random.choice(10, 3, replace=False):
-                clip[second * RATE_HZ :][:RATE_HZ] += 0.1 * call
-    soundfile.write(path, samples.ravel(), RATE_HZ)
-    return path
 
 
 def present(page):
@@ -56,6 +39,7 @@ def test_clips_are_tagged_and_a_model_is_trained_applied_and_downloaded(pond, tm
     click(pond, "Retrain")
     expect(pond.locator("#job-title")).to_have_text("Training made version 1", timeout=180_000)
     expect(pond.locator("#measures")).to_contain_text("Hamming loss")
+    assert serious_faults(pond) == []
     click(pond, "CAD, found: 2")
     expect(pond.locator("#outcome-rows tr")).to_have_count(2)
     click(pond, "Close")
@@ -70,10 +54,20 @@ def test_clips_are_tagged_and_a_model_is_trained_applied_and_downloaded(pond, tm
     expect(pond.locator("#clip-verdict")).to_have_text("Suggested: CAD")
     expect(pond.locator("#labels button").first).to_contain_text("present")
     expect(pond.locator("#evidence")).to_be_visible()
+    assert serious_faults(pond) == []
+    address = pond.url.partition("?")[0]
+    pond.goto(f"{address}?blind=2")
+    saved(pond)
+    expect(pond.locator("#clip-verdict")).to_have_text(
+        "Press the key of each species that you hear."
+    )
+    expect(pond.locator("#labels")).not_to_contain_text("%")
+    expect(pond.locator("#evidence")).to_be_hidden()
+    pond.goto(address)
     assert present(pond) == {(0, "CAD"), (10, "LFX"), (20, "CAD"), (20, "LFX")}
     press(pond, "Enter")
     saved(pond)
-    expect(pond.get_by_label("Clip 1: CAD")).to_be_visible()
+    expect(pond.get_by_title("Clip 1: CAD")).to_be_visible()
 
 
 def test_candidates_are_not_presence_but_a_boxed_call_tags_its_clip(pond, tmp_path):
@@ -104,7 +98,7 @@ def test_tagging_goes_on_with_no_network_and_outlasts_a_reload(pond, tmp_path, c
     pond.goto(address)
     saved(pond)
     assert present(pond) == {(0, "CAD"), (20, "LFX")}
-    expect(pond.get_by_label("Clip 2: no frogs")).to_be_visible()
+    expect(pond.get_by_title("Clip 2: no frogs")).to_be_visible()
     assert all("ERR_FAILED" in error for error in console_errors)
     console_errors.clear()
 

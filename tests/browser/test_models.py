@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import all_analysed, click, follow, press, saved
+from tests.support.accessibility import serious_faults
 from tests.support.sweeps import write_sweeps
 
 pytestmark = pytest.mark.browser
@@ -17,8 +18,7 @@ def labelled(project, tmp_path):
     for path in paths:
         follow(project, path.name)
         expect(project.locator("#position")).to_have_text("Call 1 of 5")
-        for key in "44488":
-            press(project, key, "ArrowRight")
+        press(project, *"44488")
         saved(project)
         follow(project, "Pups <b>P7</b>")
     follow(project, "Models")
@@ -32,6 +32,7 @@ def test_a_model_is_retrained_compared_activated_rolled_back_and_uploaded(labell
     expect(page.locator("#job-title")).to_have_text("Training made version 1", timeout=180_000)
     expect(page.get_by_label("Learning curve")).to_be_visible()
     expect(page.locator("#measures thead")).to_contain_text("Starter (active)")
+    assert serious_faults(page) == []
     page.locator(".matrix .cell:enabled").first.click()
     with page.expect_popup() as popup:
         page.locator("#outcome-rows a").first.click()

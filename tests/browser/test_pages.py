@@ -51,7 +51,7 @@ def test_a_correction_to_a_real_recording_outlasts_a_reload_and_is_in_the_csv(sh
     assert before[0] != "composite"
     project.keyboard.press("8")
     saved(project)
-    project.reload()
+    project.goto(project.url.partition("?")[0])
     expect(project.locator("#call-label")).to_have_text("composite")
     assert [row["label"] for row in exported(project)] == ["composite", *before[1:]]
 

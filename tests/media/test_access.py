@@ -17,3 +17,4 @@ def test_only_members_get_tiles_and_clips(server):
         assert outsider.get(root + path).status_code == 404
     assert member.get(root + "spectrogram/0/1/").status_code == 404
     assert member.get(root + "spectrogram/0/0/?channel=2").status_code == 400
+    assert member.get(root + "spectrogram/0/0/?fft_size=100000").status_code == 400

@@ -22,3 +22,16 @@ def test_ten_times_slower_is_ten_times_longer_and_lower():
 def test_an_empty_or_overlong_clip_is_refused(segment):
     with pytest.raises(AudioError):
         audible_clip(AUDIO, segment, slowdown=100)
+
+
+@pytest.mark.parametrize("tuned_hz", [65_000, 75_000])
+def test_a_heterodyne_keeps_the_length_and_gives_the_distance_from_its_tuning(tuned_hz):
+    wav = audible_clip(AUDIO, Segment(0, 1), heterodyne_hz=tuned_hz)
+    clip, rate_hz = soundfile.read(io.BytesIO(wav))
+    assert len(clip) == rate_hz
+    assert np.abs(np.fft.rfft(clip)).argmax() == pytest.approx(5000, abs=1)
+
+
+def test_ultrasound_as_recorded_is_silent_and_not_amplified_residue():
+    clip, _ = soundfile.read(io.BytesIO(audible_clip(AUDIO, Segment(0, 0.1, 60_000, 80_000))))
+    assert np.abs(clip).max() < 0.02

@@ -54,3 +54,16 @@ def test_tiles_of_any_recording_cover_it_once_and_zooming_out_loses_no_peak(
         if level not in (1, FIRST_STORED_LEVEL):  # These two use fewer windows.
             pairs = np.maximum.reduceat(finer, np.arange(0, len(finer), 2))
             assert np.abs(coarser.astype(int) - pairs).max() <= 1
+
+
+@pytest.mark.parametrize("fft_size", [250, 1000, 2000])
+def test_another_fft_size_shows_a_call_in_the_same_place_and_stores_no_pyramid(tmp_path, fft_size):
+    samples = np.random.default_rng(0).normal(0, 0.001, 5_000_000)
+    samples[20_000:22_500] += 0.1 * np.sin(0.4 * np.pi * np.arange(2500)) * np.hanning(2500)
+    audio = MemoryAudio(samples, 250_000)
+    spectrogram = Spectrogram(audio, window_s=0.002, cache=tmp_path, fft_size=fft_size)
+    greys = spectrogram.tile(0, 0).astype(int)
+    columns, rows = np.nonzero(greys == greys.max())
+    assert (columns.mean() + 0.5) * spectrogram.stft.frame_s == pytest.approx(0.085, abs=0.0005)
+    assert rows.mean() * spectrogram.stft.bin_hz == pytest.approx(50_000)
+    assert spectrogram.tile_count(FIRST_STORED_LEVEL) == 0

@@ -112,11 +112,11 @@ export class Calls extends EventTarget {
     return this.list.findLast((call) => call.start_s < (resume ? this.#leftAt : high));
   }
 
-  /** The next call in `view` that could be part of the same one. Among species, it has its label. */
+  /** The next call in `view` that could be part of the same one. Among species, it is of its kind. */
   follower(call, view) {
     for (let at = this.list.indexOf(call) + 1; this.list[at]?.start_s < view.time.high; at++) {
       const other = this.list[at];
-      const alike = !this.proposesCandidates || other.label === call.label;
+      const alike = !this.proposesCandidates || matches(other, pick(call, ["label", "status"]));
       if (alike && other.channel === call.channel) return other;
     }
     return null;

@@ -63,7 +63,7 @@ async function open() {
   byId("model").textContent = project.model && !hidesGuesses ? `Model: ${project.model.title}` : "";
   showToolbar(parts, mode);
   restoreChoices();
-  showCallPanel(parts.calls);
+  showCallPanel(parts);
   showSaveStatus(parts.queue);
   await openPlace(parts, mode);
   keepAddress(parts, mode);

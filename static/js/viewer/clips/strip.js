@@ -1,6 +1,6 @@
 // Where the clips are, and what is known of each.
 
-import { button, byId, element, swatch } from "../../dom.js";
+import { byId, element, swatch } from "../../dom.js";
 import { clock } from "../../format.js";
 import { clamp } from "../viewport.js";
 import { suggestion } from "./clips.js";
@@ -17,13 +17,14 @@ function clipButton(clip, calls, onclick) {
   const [state, species] = [stateOf(clip), suggestion(clip)];
   const words = { tagged: species.join(", "), empty: "no frogs", unreviewed: "not reviewed" }[state];
   const title = `Clip ${clip.index + 1}: ${words}`;
-  const node = button("", onclick, { className: state, title, ariaLabel: title });
   const contents = state === "empty" ? [words] : species.map((label) => swatch(calls.colorOf({ label })));
-  node.append(
+  return element(
+    "button",
+    { className: state, title, onclick },
     element("span", {}, clip.reviewed && "✓ ", clock(clip.start_s)),
     element("span", { className: "found" }, ...contents),
+    state !== "empty" && element("span", { className: "unseen" }, words),
   );
-  return node;
 }
 
 /** A button for each of the clips around the current one. */

@@ -42,8 +42,9 @@ function showCall(call, isCandidate) {
   showMeasurements(call);
 }
 
-export function showCallPanel(calls) {
-  showCallDetails(calls);
+export function showCallPanel(parts) {
+  const { calls } = parts;
+  showCallDetails(parts);
   calls.addEventListener("change", () => {
     const call = calls.selected;
     byId("no-call").hidden = Boolean(call);

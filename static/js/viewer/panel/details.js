@@ -6,6 +6,7 @@ import { byId, element } from "../../dom.js";
 import { duration, kilohertz } from "../../format.js";
 import { hidesGuesses } from "../sight.js";
 import { contourDrawing } from "./drawings.js";
+import { ridge } from "./ridge.js";
 
 const PAUSE_MS = 250;
 const EDGES = ["start_s", "end_s", "low_hz", "high_hz", "channel"];
@@ -50,17 +51,19 @@ async function historyItems(path, describe) {
   return items.length ? items : [element("p", { className: "hint" }, "Nobody has changed it.")];
 }
 
-async function contourParts(call) {
-  const contour = await get(`annotations/${call.id}/contour/`);
+async function contourParts(call, parts) {
+  const measured = await get(`annotations/${call.id}/contour/`);
+  const contour = measured.time_s.length ? measured : await ridge(call, parts);
   if (!contour.time_s.length) return [element("span", { className: "hint" }, "No contour stands out.")];
   const scale = [kilohertz(call.high_hz), duration(call.end_s - call.start_s), kilohertz(call.low_hz)];
   const marks = scale.map((text) => element("span", {}, text));
   return [contourDrawing(call, contour), element("div", { className: "scale" }, ...marks)];
 }
 
-export function showCallDetails(calls) {
+export function showCallDetails(parts) {
+  const { calls } = parts;
   const followers = [
-    filledOnPause(byId("contour"), contourParts),
+    filledOnPause(byId("contour"), (call) => contourParts(call, parts)),
     filledOnPause(byId("call-history"), ({ id }) => historyItems(`annotations/${id}/`, callChange)),
   ];
   calls.addEventListener("change", () => {
