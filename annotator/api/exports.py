@@ -1,10 +1,11 @@
 """Downloads of results, in each of the formats of annotator.formats.writers."""
 
+from collections.abc import Callable
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import StreamingHttpResponse
-from django.urls import path
+from django.urls import URLPattern, path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -24,6 +25,8 @@ from annotator.services.vocabulary import Vocabulary
 
 CSV = FORMATS["csv"]
 
+MethodT = TypeVar("MethodT", bound=Callable[..., Any])
+
 
 class JoinedIds(IdsField):
     """`1,2,3` as well, since an address may repeat a name only 1,000 times."""
@@ -35,7 +38,9 @@ class JoinedIds(IdsField):
 class ExportFilters(Strict):
     confirmed = serializers.BooleanField(default=False, help_text="Only what people confirmed.")
     rejected = serializers.BooleanField(default=False, help_text="Add boxes that hold no call.")
-    label = serializers.ListField(child=serializers.CharField(), required=False)
+    label = serializers.ListField(  # type: ignore[assignment]
+        child=serializers.CharField(), required=False
+    )
     recording = JoinedIds(required=False)
 
 
@@ -58,7 +63,7 @@ def _file_of(name: str) -> str:
     return f"export.{name}".removesuffix(suffix) + suffix
 
 
-def _gives(media_type: str) -> Any:
+def _gives(media_type: str) -> Callable[[MethodT], MethodT]:
     responses = {(200, media_type.partition(";")[0]): OpenApiTypes.BINARY}
     return extend_schema(parameters=[ExportFilters], responses=responses)
 
@@ -101,7 +106,7 @@ class ExportList(ExportView):
         return Response(ExportOffer({"formats": formats, **counts}).data)
 
 
-def _project_export(name: str) -> Any:
+def _project_export(name: str) -> URLPattern:
     class ProjectExport(ExportView):
         __doc__ = f"{FORMATS[name].title}: {FORMATS[name].description}"
 

@@ -112,7 +112,7 @@ class Tag(Record, kw_only=True):
     label: Id
     tagged: bool
     boxed: bool
-    score: Share | None
+    score: float | None
     predicted: bool
     evidence: bytes | None
 

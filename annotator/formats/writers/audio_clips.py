@@ -8,12 +8,14 @@ from typing import IO
 
 import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
 from annotator.formats.calls_csv import csv_lines
 from annotator.formats.streams import Member, from_start
 from annotator.formats.writers.bundle import Paths, bundle
 from annotator.formats.writers.content import Export, Format, Row, Source, Table, shown_label
 from annotator.formats.writers.csv_table import csv_file
+from classifier.arrays import Floats
 from classifier.audio.reader import Audio
 from classifier.errors import AudioError
 
@@ -75,7 +77,7 @@ def _cut(audio: Audio, start: int, stop: int, channel: int, wav: IO[bytes]) -> N
     """In 16 bits where that loses nothing, and otherwise as floats."""
     starts = range(start, stop, _BLOCK_FRAMES)
 
-    def blocks() -> Iterator[np.ndarray]:
+    def blocks() -> Iterator[Floats]:
         return (audio.read(at, min(at + _BLOCK_FRAMES, stop), channel=channel) for at in starts)
 
     whole = all(np.array_equal(_as_int16(block) / _FULL_SCALE, block) for block in blocks())
@@ -86,8 +88,8 @@ def _cut(audio: Audio, start: int, stop: int, channel: int, wav: IO[bytes]) -> N
             file.write(_as_int16(block) if whole else block)
 
 
-def _as_int16(samples: np.ndarray) -> np.ndarray:
-    return np.clip(samples * _FULL_SCALE, -_FULL_SCALE, _FULL_SCALE - 1).astype(np.int16)
+def _as_int16(samples: Floats) -> NDArray[np.int16]:
+    return np.asarray(np.clip(samples * _FULL_SCALE, -_FULL_SCALE, _FULL_SCALE - 1), np.int16)
 
 
 FORMAT = Format(

@@ -4,7 +4,7 @@ from datetime import MAXYEAR, MINYEAR
 
 from annotator.formats.archive import records
 from annotator.formats.archive.container import ArchiveError
-from annotator.models import Job, Label
+from annotator.models import Label
 from annotator.models.recordings import STATUS_OF_JOB
 from annotator.services import names
 from annotator.services.details import MAX_METADATA_KEYS
@@ -43,7 +43,7 @@ class Checks:
             case records.Recording():
                 self._recording(record)
             case records.Job():
-                of_audio = record.kind == Job.Kind.ANALYSIS
+                of_audio = record.kind == "analysis"
                 _need(of_audio == bool(record.recording), "Only an analysis has a recording")
                 _need(not of_audio or record.state in STATUS_OF_JOB, "No analysis has this state")
 

@@ -43,7 +43,7 @@ def take_files(archive: Archive, project: Project, undo: ExitStack) -> FileIds:
     for _, model in archive.records(parts.MODELS.path, records.Model):
         version = ModelVersion(project=project, origin=model.origin)
         file_ids[parts.MODELS.path, model.id] = version.file_id
-        if model.origin != ModelVersion.Origin.STARTER:
+        if version.origin != ModelVersion.Origin.STARTER:
             undo.callback(version.path.unlink, missing_ok=True)
             unpack(parts.model_path(model.number), version.path)
         _check_model(version, model)
@@ -68,7 +68,7 @@ def take_files(archive: Archive, project: Project, undo: ExitStack) -> FileIds:
 def _check_model(version: ModelVersion, record: records.Model) -> None:
     try:
         model = version.load()
-        if record.origin != ModelVersion.Origin.STARTER:
+        if version.origin != ModelVersion.Origin.STARTER:
             model_files._try_out(model, version.project)
     except ModelError as error:
         raise ArchiveError(f"Model {record.number} can't be used. {error}") from error

@@ -91,10 +91,10 @@ class Loader:
         fields = {name: field for name, field in part.fields.items() if name != "id"}
         own_file = "file_id" in part.left_out
         others = [field for field in part.model._meta.fields if field.name in part.left_out]
-        fixed = {field.column: field.get_default() for field in others}
+        fixed: dict[str, object] = {field.attname: field.get_default() for field in others}
         if part.to_project == "project":
             fixed["project_id"] = self._project.pk
-        columns = [(name, field.column, self._converter(field)) for name, field in fields.items()]
+        columns = [(name, field.attname, self._converter(field)) for name, field in fields.items()]
         for where, record in self._records(part.path, part.record, part.most):
             old_ids.append(record.id)
             values = msgspec.structs.asdict(record)

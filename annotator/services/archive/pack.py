@@ -20,7 +20,7 @@ from annotator.services.snapshot import snapshot
 
 _RECORDS_PER_CHUNK = 500
 
-_Mentions = defaultdict[type[Model], set[int | None]]
+_Mentions = defaultdict[type[Model], set[int]]
 
 
 def pack(project: Project) -> Iterator[bytes]:
@@ -82,7 +82,8 @@ def _rows(part: parts.Part, project: Project, mentions: _Mentions) -> Iterator[d
         for name in as_text:
             row[name] = row[name] and msgspec.Raw(row[name])
         for name, ids in shared.items():
-            ids.add(row[name])
+            if row[name]:
+                ids.add(row[name])
         yield row
 
 
