@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
+from django.core.exceptions import TooManyFilesSent
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -49,7 +50,10 @@ class TablesView(ApiView):
 
     def given(self, pk: int) -> dict[str, Any]:
         project = projects_of(self.user).get(pk=pk)
-        form = self.valid(Tables)
+        try:
+            form = self.valid(Tables)
+        except TooManyFilesSent as error:
+            raise InputError("files", "That is too many files. Send them in one zip.") from error
         try:
             choices = msgspec.json.decode(form["choices"], type=Choices)
         except (msgspec.MsgspecError, RecursionError) as error:

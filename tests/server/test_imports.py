@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from annotator.models import Annotation
@@ -270,3 +271,15 @@ def test_a_programs_detections_never_review_a_clip(pond):
 def test_more_rows_than_the_limit_are_refused(ada, monkeypatch):
     monkeypatch.setattr("annotator.services.imports.plan.MAX_ROWS", 2)
     assert "limit of 2 rows" in send_tables(ada, LABELS).json()["detail"]
+
+
+def test_loose_files_are_taken_up_to_a_hundred(ada, recording):
+    def send(count):
+        files = [
+            SimpleUploadedFile(f"pup.table.{at}.txt", b"0.2\t0.24\tflat") for at in range(count)
+        ]
+        return ada.client.post(f"/api/v1/projects/{ada.project}/imports/", {"files": files}).json()
+
+    assert "Send them in one zip" in send(101)["detail"]
+    counts = send(2)
+    assert (counts["replaced"], counts["unchanged"]) == (1, 1)
