@@ -47,6 +47,7 @@ def test_the_mouse_demo_shows_its_planted_effect_and_leads_to_the_calls(project)
 
     rates.locator("svg a").first.press("Enter")
     expect(page).to_have_url(re.compile(r"/review/\?.*recording=\d+&recording=\d+"))
+    expect(page.locator("main img[src*=thumbnail]").first).to_be_visible()
 
 
 def test_the_frog_demo_shows_its_gap_and_a_sites_clock_can_be_set(project):

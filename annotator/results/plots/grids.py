@@ -90,7 +90,7 @@ def _draw_key(canvas: Canvas, y: float, highest: str, missing: str) -> None:
     canvas.text(4, y, "0")
     for shade in range(_SHADES):
         canvas.box(16 + 16 * shade, y - 6, 16, 12, _shade(shade / (_SHADES - 1)))
-    x = 22 + 16 * _SHADES
+    x = 22.0 + 16 * _SHADES
     canvas.text(x, y, highest)
     x += text_width(highest) + 24
     _draw_cross(canvas, x, y, 3)
