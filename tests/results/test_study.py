@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from scipy import stats
 
-from annotator.models import Annotation, Project
+from annotator.models import Annotation, Project, Provenance
 from annotator.models.review import Sample
 from tests.support.lab import Scientist, sweeps
 
@@ -215,6 +215,9 @@ def test_the_methods_name_what_made_the_calls_and_not_what_is_set_now(pups):
     assert "99" not in methods
     assert "litter" not in methods
     assert "Holm" not in pups.report("group_by=")["methods"]
+    later = Provenance.objects.create(model_title="Second model", settings={})
+    Annotation.objects.update(provenance=later)
+    assert "by “Second model”." in pups.report()["methods"]
 
 
 @pytest.mark.parametrize(

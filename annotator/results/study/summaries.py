@@ -75,6 +75,7 @@ def _states(recordings: QuerySet[Recording]) -> dict[int, tuple[Any, ...]]:
             ids=Sum("pk"),
             versions=Sum("version"),
             labels=Sum("label"),
+            provenances=Sum("provenance"),
         )
     )
     sums = {row[0]: row[1:] for row in calls}
