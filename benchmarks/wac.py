@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 
-from benchmarks.report import Figure, at_most, report
+from benchmarks.frog_tagger import birdnet_speed
+from benchmarks.report import Figure, at_least, at_most, report
 from benchmarks.running import SHARED, Cost, measured
 
 _SAMPLE = SHARED / "data/formats/audio/test-wac-2.wac"
@@ -38,7 +39,8 @@ def figures() -> Iterator[Figure]:
     hour, day = _cost(_HOUR_S), _cost(12 * _HOUR_S)
     speed = _HOUR_S / hour.cpu_s
     yield Figure("WAC, 1 hour: audio seconds per CPU second, start-up included", speed)
-    yield Figure("WAC, 12 hours: the same", 12 * _HOUR_S / day.cpu_s)
+    yield at_least("WAC, 1 hour: times BirdNET's speed", speed / birdnet_speed(), 10)
+    yield Figure("WAC, 12 hours: audio seconds per CPU second", 12 * _HOUR_S / day.cpu_s)
     yield Figure("WAC, 1 hour: peak MB", hour.peak_mb)
     yield at_most("WAC, 12 hours: peak MB", day.peak_mb, 400)
 

@@ -11,20 +11,12 @@ from classifier.arrays import Floats
 from classifier.audio.reader import Audio
 from classifier.calls import Analysis, Call, Segment
 from classifier.errors import SettingsError
+from classifier.labels import LabelSpec
 from classifier.learning.model_file import Model
 from classifier.learning.training import LabelledRecording, Table, Training
 from classifier.progress import Progress, ignore_progress
 
 SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
-
-
-@dataclass(frozen=True)
-class LabelSpec:
-    """A call type, or a species with its code as the name."""
-
-    name: str
-    description: str
-    dominant_hz: float | None = None
 
 
 @dataclass(frozen=True)

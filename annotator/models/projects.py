@@ -5,6 +5,7 @@ from typing import Any
 from django.db import models
 
 from annotator.models.accounts import User
+from classifier.labels import LabelSpec
 from classifier.profile import Profile
 from classifier.profiles import get_profile
 
@@ -76,3 +77,7 @@ class Label(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def spec(self) -> LabelSpec:
+        return LabelSpec(self.name, self.description, self.dominant_hz)

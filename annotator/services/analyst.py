@@ -8,7 +8,6 @@ from annotator.models import ModelVersion, Project, Provenance
 from annotator.services.provenance import provenance_of
 from classifier.audio.reader import Audio
 from classifier.calls import Analysis, Call, Clip, Segment
-from classifier.profile import LabelSpec
 from classifier.progress import Progress, ignore_progress
 
 
@@ -20,7 +19,7 @@ class Analyst:
         self._profile = project.analyzer
         self._settings = project.analysis_settings
         self._model = version.load() if version else None
-        self._specs = [LabelSpec(each.name, each.description, each.dominant_hz) for each in labels]
+        self._specs = [label.spec for label in labels]
         self._tag_ids: dict[str, int] = version.label_ids if version else {}
         # Candidates are named from the project's species, and not by the model.
         own_ids = {label.name: label.pk for label in labels}

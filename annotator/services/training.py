@@ -114,6 +114,7 @@ def _train(attempt: jobs.Attempt, verdicts: Sequence[Verdicts]) -> Model:
     training = Training(
         method=job.method,
         options={name: str(value) for name, value in options.items() if value},
+        labels=[label.spec for label in project.labels.all()],
         progress=part_of(attempt.report, 0, _TRAINING_SHARE),
         on_epoch=attempt.plot,
     )

@@ -10,7 +10,7 @@ from classifier.calls import Call, Segment
 from classifier.frog.clips import Sound, clip_spans, read_mono
 from classifier.frog.paper.events import TOLERANCE_HZ, find_events
 from classifier.frog.settings import MEASUREMENT_NAMES, WINDOW_S
-from classifier.profile import LabelSpec
+from classifier.labels import LabelSpec
 
 _LOWEST_HZ = 100  # Below this, wind outweighs any call.
 _OWN_POWER = 0.01  # Of the dominant frequency's, for another to belong in a box drawn in time only.

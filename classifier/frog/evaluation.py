@@ -11,7 +11,6 @@ from classifier.frog.corpus import Corpus
 from classifier.frog.folds import grouped_folds
 from classifier.frog.methods.registry import METHODS, load_tagger, train_model
 from classifier.frog.paper.descriptors import FEATURE_NAMES
-from classifier.frog.species import PAPER_SPECIES
 from classifier.learning.multilabel import measures, micro_auc
 from classifier.learning.training import Spread, Table, Training
 from classifier.progress import Progress, part_of
@@ -43,7 +42,7 @@ def evaluate(
 ) -> list[Table]:
     fold_of = _folds(corpus, _USUAL_FOLDS if folds is None else folds)
     metadata = {name: _metadata(corpus, name) for name in group_by}
-    trainings = trainings or _usual_trainings(corpus)
+    trainings = trainings or _usual_trainings()
     results = [
         _held_out(corpus, training, fold_of, _share(progress, done, len(trainings)))
         for done, training in enumerate(trainings)
@@ -55,14 +54,10 @@ def evaluate(
     ]
 
 
-def _usual_trainings(corpus: Corpus) -> list[Training]:
-    """The paper's nine, with its frequency filter if the species are its own, and the default."""
-    known_hz = {species.name: species.dominant_hz for species in PAPER_SPECIES}
-    listed = {}
-    if known_hz.keys() >= set(corpus.labels):
-        listed["dominant_hz"] = ";".join(f"{known_hz[label]:g}" for label in corpus.labels)
+def _usual_trainings() -> list[Training]:
+    """The paper's nine, and the default."""
     papers = [
-        Training(method=method, options={"features": features, **listed})
+        Training(method=method, options={"features": features})
         for features in FEATURE_NAMES
         for method, (_, module) in METHODS.items()
         if module == "miml"

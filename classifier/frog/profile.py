@@ -14,9 +14,10 @@ from classifier.frog.methods.base import Verdict
 from classifier.frog.methods.registry import METHODS, check_training, load_tagger, train_model
 from classifier.frog.settings import MEASUREMENT_NAMES, WINDOW_S, FrogSettings
 from classifier.frog.species import PAPER_SPECIES
+from classifier.labels import LabelSpec
 from classifier.learning.model_file import Model
 from classifier.learning.training import LabelledRecording, Table, Training
-from classifier.profile import DemoRecording, LabelSpec, Profile
+from classifier.profile import DemoRecording, Profile
 from classifier.progress import Progress, ignore_progress, part_of
 
 _GATHERING = 0.02

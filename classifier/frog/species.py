@@ -1,6 +1,6 @@
 """The eight Queensland frogs of Xie et al. (2016), with their mean dominant frequencies."""
 
-from classifier.profile import LabelSpec
+from classifier.labels import LabelSpec
 
 PAPER_SPECIES = (
     LabelSpec("CAD", "Rhinella marina (cane toad)", 560),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from classifier.audio.reader import Audio
 from classifier.calls import Segment
+from classifier.labels import LabelSpec
 from classifier.progress import Progress, ignore_progress
 
 
@@ -39,6 +40,8 @@ class Training:
     method: str
     options: Mapping[str, str] = field(default_factory=dict)
     """The method's own, such as `epochs`."""
+    labels: Sequence[LabelSpec] = ()
+    """A project's own; with none, the profile's."""
     seed: int = 0
     progress: Progress = ignore_progress
     on_epoch: Callable[[dict[str, float]], None] = lambda point: None

@@ -1,6 +1,6 @@
 """The ten call types of Scattoni et al. (2008)."""
 
-from classifier.profile import LabelSpec
+from classifier.labels import LabelSpec
 
 CALL_TYPES = (
     LabelSpec("complex", "One sound that changes direction twice or more, by 6.25 kHz each time"),

@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from classifier.audio.reader import Audio
 from classifier.calls import Analysis, Call, Segment
+from classifier.labels import LabelSpec
 from classifier.learning.model_file import Model
 from classifier.learning.training import LabelledRecording, Table, Training
 from classifier.mouse.call_types import CALL_TYPES
@@ -16,7 +17,7 @@ from classifier.mouse.settings import MouseSettings
 from classifier.mouse.shipped import STARTER_FILE, shipped_model
 from classifier.mouse.sighting import sight
 from classifier.mouse.stretch import WINDOW_S
-from classifier.profile import DemoRecording, LabelSpec, Profile
+from classifier.profile import DemoRecording, Profile
 from classifier.progress import Progress, ignore_progress
 
 

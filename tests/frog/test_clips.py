@@ -10,7 +10,7 @@ from classifier.calls import Segment
 from classifier.frog.clips import clip_spans, read_mono, read_sound
 from classifier.frog.profile import PROFILE
 from classifier.frog.tagger.cells import describe
-from classifier.profile import LabelSpec
+from classifier.labels import LabelSpec
 from tests.support.ponds import SETTINGS, analyze, audio_of, pond
 
 SPECIES = [LabelSpec("low", "", 600), LabelSpec("near", "", 2050), LabelSpec("far", "", 2200)]

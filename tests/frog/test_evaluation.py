@@ -7,8 +7,9 @@ from classifier.calls import Segment
 from classifier.errors import TrainingError
 from classifier.frog.methods import miml
 from classifier.frog.profile import PROFILE
+from classifier.labels import LabelSpec
 from classifier.learning.model_file import load_model, save_model
-from classifier.learning.training import Example
+from classifier.learning.training import Example, Training
 from tests.support.ponds import SETTINGS, pond, present, recording, tagged_files, train
 
 PITCHES = [(), ("buzz",), ("hoot",), ("buzz", "hoot")]
@@ -42,3 +43,11 @@ def test_one_recording_cannot_be_cross_validated():
     examples = [Example(Segment(n, n + 1), species) for n, species in enumerate(PITCHES)]
     with pytest.raises(TrainingError, match="another recording"):
         PROFILE.evaluate([recording(pond(), examples)], [], settings=SETTINGS)
+
+
+@pytest.mark.parametrize(("hoot_hz", "filter_hz"), [(600, [600, 2000]), (None, [])])
+def test_a_projects_frequencies_filter_the_events_if_each_species_has_one(hoot_hz, filter_hz):
+    labels = [LabelSpec("buzz", "", 2000), LabelSpec("hoot", "", hoot_hz)]
+    training = Training(method="miml-rbf", labels=labels)
+    model = PROFILE.train(tagged_files(PITCHES * 5, duration_s=3), training, settings=SETTINGS)
+    assert model.manifest.settings["dominant_hz"] == filter_hz

@@ -18,6 +18,7 @@ from classifier.frog.paper.miml import MimlLearner
 from classifier.frog.paper.miml_knn import MimlKnn
 from classifier.frog.paper.miml_rbf import MimlRbf
 from classifier.frog.paper.miml_svm import MimlSvm
+from classifier.frog.species import PAPER_SPECIES
 from classifier.learning.model_file import Model
 from classifier.learning.training import Training
 from classifier.progress import part_of
@@ -53,8 +54,9 @@ class _Tagger:
 
     def judge(self, heard: Floats) -> Verdict:
         """The learner's margins are squeezed into 0 to 1, which doesn't make them probabilities."""
-        margins = self.learner.decision_function([heard[:, self.columns]])[0]
-        return Verdict(expit(2 * margins), margins > 0)
+        bags = [heard[:, self.columns]]
+        margins = self.learner.decision_function(bags)
+        return Verdict(expit(2 * margins[0]), self.learner.decide(bags, margins)[0])
 
 
 def learn(corpus: Corpus, training: Training) -> Learned:
@@ -62,6 +64,7 @@ def learn(corpus: Corpus, training: Training) -> Learned:
     if features not in FEATURE_NAMES:
         raise TrainingError(f"features must be one of {', '.join(FEATURE_NAMES)}.")
     dominant_hz = _frequencies(training.options.get("dominant_hz", ""))
+    dominant_hz = dominant_hz or _listed_frequencies(corpus, training)
     heard = corpus.hear(_Events(dominant_hz), part_of(training.progress, 0, 0.8))
     bags = [np.concatenate(clips)[:, _columns(features)] for clips in heard]
     learner = _LEARNERS[training.method]().fit(bags, corpus.truth)
@@ -82,6 +85,13 @@ def load(model: Model) -> _Tagger:
 
 def _columns(features: str) -> list[int]:
     return [FEATURE_NAMES["both"].index(name) for name in FEATURE_NAMES[features]]
+
+
+def _listed_frequencies(corpus: Corpus, training: Training) -> tuple[float, ...]:
+    """None at all unless each species has one, or the filter would hide the others' calls."""
+    known_hz = {each.name: each.dominant_hz or 0 for each in training.labels or PAPER_SPECIES}
+    listed_hz = {float(known_hz.get(label, 0)) for label in corpus.labels}
+    return tuple(sorted(listed_hz)) if all(listed_hz) else ()
 
 
 def _frequencies(text: str) -> tuple[float, ...]:

@@ -64,7 +64,11 @@ class MimlLearner(ABC):
         return scores
 
     def predict(self, bags: Sequence[Floats]) -> Flags:
-        return self.decision_function(bags) > 0
+        return self.decide(bags, self.decision_function(bags))
+
+    def decide(self, bags: Sequence[Floats], scores: Floats) -> Flags:
+        """The labels that are present, from these bags' `decision_function`."""
+        return scores > 0
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """The parameters and all that was learned, for a model file."""

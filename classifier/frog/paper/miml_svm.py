@@ -22,9 +22,8 @@ class MimlSvm(MimlLearner):
     maximal_distance = True
     learned = ("support", "weights", "bias", "always_labelled")
 
-    def predict(self, bags: Sequence[Floats]) -> Flags:
+    def decide(self, bags: Sequence[Floats], scores: Floats) -> Flags:
         """If every training bag had a label, any bag with events gets at least its likeliest."""
-        scores = self.decision_function(bags)
         present = scores > 0
         if self.always_labelled_:
             likeliest = np.where(self.seen_, scores, -np.inf).argmax(axis=1)
