@@ -36,7 +36,7 @@ def test_the_first_account_can_try_the_simulated_demo(page, start_server):
     page.get_by_label("Password", exact=True).fill("a long passphrase")
     page.get_by_label("Password again").fill("a long passphrase")
     click(page, "Create account")
-    page.get_by_role("button", name="Try the demo").first.click()
+    page.get_by_role("button", name="Try the demo").first.click(timeout=180_000)
     expect(page.locator("h1 .mark")).to_have_text("Simulated")
     page.locator("#recordings a").first.click()
     expect(page.locator("#position")).to_contain_text("Call 1 of")

@@ -82,8 +82,10 @@ export class Viewport extends EventTarget {
 
   /** Draw in this part of the canvas. */
   fit({ left, top, right, bottom }) {
+    const resized = this.time.from !== left || this.time.to !== right;
     Object.assign(this.time, { from: left, to: right });
     Object.assign(this.frequency, { from: bottom, to: top });
+    if (resized) this.dispatchEvent(new Event("change")); // Other canvases share the time axis.
   }
 
   /** The part of the canvas that is drawn in, as x, y, width and height. */
