@@ -1,10 +1,13 @@
-from annotator.models import imports, results, review, teams, uploads  # noqa: F401
 from annotator.models.accounts import SetupKey, Token, User
 from annotator.models.annotations import Annotation, Edit, Provenance
 from annotator.models.clips import Clip, Tag
-from annotator.models.jobs import Job
+from annotator.models.jobs import Job, Restoration
 from annotator.models.projects import Label, Membership, Project
 from annotator.models.recordings import Recording
+from annotator.models.results import Summary
+from annotator.models.review import Embeddings, Opinion, Sample, SampleItem
+from annotator.models.teams import FailedGuess, Invitation, Link, PasswordReset
+from annotator.models.uploads import SeenFile, Upload
 from annotator.models.versions import Comparison, ModelVersion
 
 __all__ = [
@@ -12,15 +15,27 @@ __all__ = [
     "Clip",
     "Comparison",
     "Edit",
+    "Embeddings",
+    "FailedGuess",
+    "Invitation",
     "Job",
     "Label",
+    "Link",
     "Membership",
     "ModelVersion",
+    "Opinion",
+    "PasswordReset",
     "Project",
     "Provenance",
     "Recording",
+    "Restoration",
+    "Sample",
+    "SampleItem",
+    "SeenFile",
     "SetupKey",
+    "Summary",
     "Tag",
     "Token",
+    "Upload",
     "User",
 ]
