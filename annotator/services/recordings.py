@@ -12,6 +12,7 @@ from annotator.models import Annotation, Job, Project, Recording, User
 from annotator.models.annotations import Box
 from annotator.models.recordings import STATUS_OF_JOB
 from annotator.services import history, jobs, names, storage
+from annotator.services.proposals import UNTOUCHED
 from classifier.audio.reader import Audio, open_audio
 from classifier.errors import AudioError
 
@@ -190,21 +191,24 @@ def _register(recording: Recording, *, fault: str) -> bool:
 
 
 def _drop_clips(recording: Recording) -> None:
-    """Another factor cuts other clips, to which no review would apply."""
-    if recording.clips.filter(reviewed=True).exists():
-        message = "Another factor would cut other clips. Take back this recording's reviews first."
+    """Another factor cuts other clips, to which no review or opinion would apply."""
+    if recording.clips.filter(Q(reviewed=True) | Q(sampled__opinions__isnull=False)).exists():
+        message = (
+            "Another factor would cut other clips. "
+            "Take back this recording's reviews and independent opinions first."
+        )
         raise InputError("time_expansion", message)
     recording.clips.all().delete()
 
 
 def _rescale_boxes(recording: Recording, speed_up: float, user: User) -> None:
-    """Keep people's boxes on the same sound when the factor changes, and drop the proposals."""
+    """Keep the boxes that hold people's work on the same sound, and drop the others."""
 
     def rescaled(box: Box) -> Box:
         start_s, end_s, low_hz, high_hz = box
         return Box(start_s / speed_up, end_s / speed_up, low_hz * speed_up, high_hz * speed_up)
 
-    recording.annotations.filter(status=Annotation.Status.PROPOSED).delete()
+    recording.annotations.filter(UNTOUCHED).delete()
     for annotation in recording.annotations.select_related("label"):
         before = history.snapshot(annotation)
         annotation.box = rescaled(annotation.box)
