@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.db.models import Count, F
 
 from annotator.errors import ConflictError, InputError
 from annotator.models import Annotation, Label, Project, Tag
+from annotator.models.review import Opinion
 from annotator.services import tags
 from annotator.services.vocabulary import Vocabulary, spelling
 
@@ -94,6 +96,11 @@ def _user_of(label: Label, vocabulary: Vocabulary) -> str:
         return "confirmed boxes"
     if label.tags.filter(Tag.BY_PEOPLE).exists():
         return "tagged clips"
+    if label.annotations.filter(source=Annotation.Source.IMPORT).exists():
+        return "imported boxes"
+    opinions = Opinion.objects.filter(item__sample__project=project)
+    if label in map(vocabulary.by_id, chain(*opinions.values_list("label_ids", flat=True))):
+        return "operators' opinions"
     if project.model and label in map(vocabulary.by_id, project.model.label_ids.values()):
         return "the active model"
     proposals = label.annotations.filter(source=Annotation.Source.MODEL)

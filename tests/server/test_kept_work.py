@@ -40,3 +40,26 @@ def test_another_factor_is_refused_while_a_clip_has_an_opinion(ada, recording):
     assert "opinions" in refused.text
     assert Opinion.objects.count() == 1
     assert ada.get(f"recordings/{recording}/")["time_expansion"] == 1
+
+
+def new_label(who, name):
+    return who.ask("post", f"projects/{who.project}/labels/", name=name).json()["id"]
+
+
+def test_a_label_that_an_opinion_names_is_not_deleted_even_after_a_merge(ada, recording):
+    named, heir, unused = (new_label(ada, name) for name in ("trill", "warble", "buzz"))
+    give_opinion(ada, cards(ada)[0], "trill")
+
+    assert ada.ask("delete", f"labels/{named}/").status_code == 409
+    ada.ask("post", f"labels/{named}/merge/", into=heir)
+    assert "opinions" in ada.ask("delete", f"labels/{heir}/").text
+    assert ada.ask("delete", f"labels/{unused}/").status_code == 204
+
+
+@pytest.mark.parametrize("status", ["proposed", "rejected"])
+def test_a_label_of_unconfirmed_imported_boxes_is_not_deleted(ada, recording, status):
+    label = new_label(ada, "trill")
+    Annotation.objects.update(source=Annotation.Source.IMPORT, status=status, label=label)
+
+    assert "imported boxes" in ada.ask("delete", f"labels/{label}/").text
+    assert Annotation.objects.count() == 3
