@@ -1,5 +1,6 @@
 """Django's settings. They are safe as they stand, and only the data folder is chosen outside."""
 
+import os
 from pathlib import Path
 
 from webapp.data_folder import data_folder, secret_key
@@ -8,6 +9,10 @@ DATA_FOLDER = data_folder()
 SECRET_KEY = secret_key(DATA_FOLDER)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+# While this is unset, the path that a model file records for its embeddings is followed, and so
+# whoever uploads a model could choose a file on the server. Empty, it allows none.
+os.environ.setdefault("CALLBOX_EMBEDDINGS", "")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
