@@ -14,9 +14,9 @@ from annotator.services.keys import digest, new_key
 
 @transaction.atomic
 def issue_token(*, username: str) -> str:
-    """A new token, which can't be shown again. A new name gets an account with no password."""
+    """A new token, which can't be shown again."""
     key = new_key()
-    Token.objects.create(user=_account(username), digest=digest(key))
+    Token.objects.create(user=find_or_create(username), digest=digest(key))
     return key
 
 
@@ -53,7 +53,7 @@ def create_first_account(*, key: str, username: str, password: str) -> User:
     """Use up the key. An account that so far has only tokens gets the password."""
     if not first_account_key_is_valid(key):
         raise InputError("key", "This link has been used, or a later start has replaced it.")
-    user = _account(username)
+    user = find_or_create(username)
     set_password(user=user, password=password)
     SetupKey.objects.all().delete()
     return user
@@ -64,7 +64,7 @@ def create_account(*, username: str, password: str) -> User:
     """Never an existing one, nor one whose name differs from another's only in case."""
     if User.objects.filter(username__iexact=_checked_name(username)).exists():
         raise InputError("username", "This name is taken. If it is yours, sign in instead.")
-    user = _account(username)
+    user = find_or_create(username)
     set_password(user=user, password=password)
     return user
 
@@ -87,7 +87,8 @@ def change_password(*, user: User, current: str, password: str) -> None:
     set_password(user=user, password=password)
 
 
-def _account(username: str) -> User:
+def find_or_create(username: str) -> User:
+    """A new name gets an account with no password."""
     defaults = {"password": UNUSABLE_PASSWORD_PREFIX + new_key()}
     return User.objects.get_or_create(username=_checked_name(username), defaults=defaults)[0]
 

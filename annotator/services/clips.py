@@ -48,7 +48,7 @@ def review_clip(
 def rows(
     clips: QuerySet[Clip], vocabulary: Vocabulary, *, evidence: bool = True
 ) -> Iterator[dict[str, Any]]:
-    """Clips as docs/rest.md gives them, streamed from one query in order of recording and time."""
+    """Clips as docs/rest-data.md gives them, streamed from one query by recording and time."""
     joined = clips.order_by("recording_id", "start_s").values_list(
         *_COLUMNS, *(f"tags__{name}" for name in _TAG_COLUMNS)
     )

@@ -8,9 +8,9 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
+from annotator.formats.order import natural_key
 from annotator.models import Job, Project
 from annotator.models.recordings import STATUS_OF_JOB
 
@@ -28,7 +28,6 @@ COLUMNS = {
 """What recordings can be sorted by, besides their metadata."""
 
 _STATES = (Job.State.FAILED, Job.State.RUNNING, Job.State.QUEUED, Job.State.DONE)
-_DIGITS = re.compile(r"([0-9]+)")
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
@@ -51,7 +50,7 @@ def find(
         wanted = set(map(_folded, values))
         rows = [row for row in rows if _folded(_value(row["metadata"], key)) in wanted]
     if by not in ("id", "name"):
-        rows.sort(key=lambda row: _natural(row["name"]))
+        rows.sort(key=lambda row: natural_key(row["name"]))
     keys = {row["pk"]: _key(row, by) for row in rows}
     known = [pk for pk, key in keys.items() if key is not None]
     known.sort(key=keys.__getitem__, reverse=order != by)
@@ -84,7 +83,7 @@ def _lookups(
 
 def _key(row: Mapping[str, Any], by: str) -> Any:
     if by == "name":
-        return _natural(row["name"])
+        return natural_key(row["name"])
     if by == "status":
         return _STATES.index(row["job__state"])
     if by in COLUMNS:
@@ -92,7 +91,7 @@ def _key(row: Mapping[str, Any], by: str) -> Any:
     text = _value(row["metadata"], by.removeprefix(METADATA_PREFIX))
     if _DECIMAL.fullmatch(text):  # A weight of 3.25 is less than one of 3.5.
         return 0, float(text)
-    return (1, _natural(text)) if text else None
+    return (1, natural_key(text)) if text else None
 
 
 def _value(metadata: Mapping[str, str], key: str) -> str:
@@ -102,12 +101,3 @@ def _value(metadata: Mapping[str, str], key: str) -> str:
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
-
-
-@lru_cache(maxsize=1 << 16)  # A table that is being analysed asks twice a second.
-def _natural(text: str) -> str:
-    """Puts `pup2` before `pup10`, by writing each number's length before it."""
-    pieces = _DIGITS.split(text.casefold())
-    numbers = (digits.lstrip("0") for digits in pieces[1::2])
-    pieces[1::2] = [f"{len(number):04}{number}" for number in numbers]
-    return "".join(pieces)

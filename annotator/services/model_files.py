@@ -22,7 +22,7 @@ def upload_model(*, project: Project, user: User, source: Path) -> ModelVersion:
     """Add the model in a file, if it works, and queue its comparison with the active one."""
     try:
         model = load_model(source, profile=project.profile)
-        _try_out(model, project)
+        try_out(model, project)
         version = versions.draft(project, model, origin=ModelVersion.Origin.UPLOADED, user=user)
         with versions.storing(version, model), transaction.atomic():
             comparison.request_comparison(version=versions.save(version), user=user)
@@ -42,7 +42,7 @@ def open_model_file(version: ModelVersion) -> IO[bytes]:
     return file
 
 
-def _try_out(model: Model, project: Project) -> None:
+def try_out(model: Model, project: Project) -> None:
     """A sound zip may still hold parts that don't fit, which would fail every analysis."""
     if len(model.manifest.labels) > labels.MAX_LABELS:
         raise ModelError(f"A model can have at most {labels.MAX_LABELS:,} labels.")

@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 
@@ -11,13 +12,20 @@ from classifier.learning.model_file import Model
 
 def provenance_of(model: Model | None, settings: msgspec.Struct) -> Provenance:
     """The row for a model and settings, with the defaults written out."""
-    fields = {
-        "model_title": model.manifest.title if model else "",
-        "model_digest": _model_digest(model) if model else "",
-        "settings": msgspec.to_builtins(settings),
-    }
+    return find_or_create(
+        model_title=model.manifest.title if model else "",
+        model_digest=_model_digest(model) if model else "",
+        settings=msgspec.to_builtins(settings),
+    )[0]
+
+
+def find_or_create(
+    *, model_title: str, model_digest: str, settings: dict[str, Any]
+) -> tuple[Provenance, bool]:
+    """Projects share the row, so its digest is worked out here and never taken on trust."""
+    fields = {"model_title": model_title, "model_digest": model_digest, "settings": settings}
     digest = hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
-    return Provenance.objects.get_or_create(digest=digest, defaults=fields)[0]
+    return Provenance.objects.get_or_create(digest=digest, defaults=fields)
 
 
 @lru_cache(maxsize=4)

@@ -6,13 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotator.formats.reading import tags_clip
 from annotator.models import Annotation, Clip, Label, Provenance, Recording, Tag
 from annotator.services import bulk
 from annotator.services.vocabulary import Vocabulary
 from classifier import calls
-
-BOX_OVERLAP_S = 0.25
-"""A box tags each clip that holds this much of it, or half."""
 
 _ONE_TAG = ("clip_id", "label_id")
 
@@ -62,10 +60,9 @@ def follow_boxes(recording: Recording, start_s: float, end_s: float) -> None:
     )
     boxed = set()
     for first_s, last_s, label in boxes.values_list("start_s", "end_s", "label"):
-        enough_s = min(BOX_OVERLAP_S, (last_s - first_s) / 2) - 1e-9
         touched = spans[max(bisect_right(starts, first_s) - 1, 0) : bisect_left(starts, last_s)]
         for clip_start_s, clip_end_s, clip in touched:
-            if min(last_s, clip_end_s) - max(first_s, clip_start_s) >= enough_s:
+            if tags_clip(first_s, last_s, (clip_start_s, clip_end_s)):
                 boxed.add((clip, label))
     mark(Tag.objects.filter(clip__in=clips), "boxed", boxed)
 

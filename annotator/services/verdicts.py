@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import Annotation, Clip, Project, Recording
 from annotator.services import clips, recordings
@@ -55,6 +55,21 @@ def verdicts_of(project: Project, vocabulary: Vocabulary) -> list[Verdicts]:
     return [Verdicts(recording, examples[recording.pk]) for recording in listed]
 
 
+def not_a_call() -> Q:
+    """The rejected boxes that mean noise.
+
+    One that was drawn and deleted, or gave way to a confirmed one, may well hold a call.
+    """
+    in_its_place = Annotation.objects.filter(
+        status=Annotation.Status.CONFIRMED,
+        recording=OuterRef("recording"),
+        start_s__lt=OuterRef("end_s"),
+        end_s__gt=OuterRef("start_s"),
+    )
+    rejected = Q(status=Annotation.Status.REJECTED) & ~Q(source=Annotation.Source.PERSON)
+    return rejected & ~Q(Exists(in_its_place))
+
+
 def _clips(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int, Example]]:
     """Reviewed ones only: a boxed call doesn't say that the other species are absent."""
     reviewed = Clip.objects.filter(recording__project=project, reviewed=True)
@@ -64,7 +79,6 @@ def _clips(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
 
 
 def _boxes(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int, Example]]:
-    """A rejection means "not a call" unless the box was drawn here or a confirmed one covers it."""
     boxes = Annotation.objects.filter(recording__project=project)
     confirmed = boxes.filter(status=Annotation.Status.CONFIRMED)
     for recording, pk, label_id, start_s, end_s, low_hz, high_hz, channel in confirmed.values_list(
@@ -73,14 +87,5 @@ def _boxes(project: Project, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
         if label := vocabulary.by_id(label_id):
             segment = Segment(start_s, end_s, low_hz, high_hz, channel)
             yield recording, pk, Example(segment, (label.name,))
-    in_its_place = Annotation.objects.filter(
-        recording=OuterRef("recording"),
-        status=Annotation.Status.CONFIRMED,
-        start_s__lt=OuterRef("end_s"),
-        end_s__gt=OuterRef("start_s"),
-    )
-    rejected = boxes.filter(status=Annotation.Status.REJECTED).exclude(
-        source=Annotation.Source.PERSON
-    )
-    for box in rejected.exclude(Exists(in_its_place)).defer("scores", "measurements"):
+    for box in boxes.filter(not_a_call()).defer("scores", "measurements"):
         yield box.recording_id, box.pk, Example(Segment(*box.first_box, box.first_channel), ())

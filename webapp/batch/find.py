@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from annotator.formats.order import natural_key
+
 # Formats that Callbox can't read are here too: such a recording must fail, not be passed over.
 _AUDIO_SUFFIX = re.compile(
     r"\.(aac|aif[cf]?|au|caf|flac|m4a|mp3|og[ag]|opus|rf64|w4v|w64|wac|wave?|wma|wv)", re.I
@@ -75,7 +77,7 @@ def _walk(folder: Path, found: Found, *, visited: set[Path]) -> Iterator[Path]:
         return
     visited.add(real)
     try:
-        for path in sorted(folder.iterdir(), key=_natural_order):
+        for path in sorted(folder.iterdir(), key=lambda path: (natural_key(path.name), path.name)):
             hidden = path.name.startswith(".")
             if not hidden and path.is_dir():
                 yield from _walk(path, found, visited=visited)
@@ -85,12 +87,6 @@ def _walk(folder: Path, found: Found, *, visited: set[Path]) -> Iterator[Path]:
                 found.skipped.append(path)
     except OSError as error:
         found.problems.append(f"{folder}: {error.strerror}.")
-
-
-def _natural_order(path: Path) -> tuple[list[int | str], str]:
-    """Puts `pup2` before `pup10`."""
-    pieces = re.split(r"(\d+)", path.name.casefold())
-    return [int(piece) if piece.isdecimal() else piece for piece in pieces], path.name
 
 
 def _distinct_names(lengths: dict[Path, int]) -> dict[Path, str]:

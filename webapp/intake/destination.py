@@ -45,10 +45,7 @@ def _account(username: str) -> User:
     """A new install has no account yet. In any other, an unknown name is likelier a slip."""
     known = list(User.objects.order_by("username").values_list("username", flat=True))
     if not known:
-        accounts.issue_token(username=username)
-        user = User.objects.get()
-        user.tokens.all().delete()
-        return user
+        return accounts.find_or_create(username)
     if username not in known:
         raise CallboxError(f"There is no account “{username}”. There are: {listed(known)}.")
     return User.objects.get(username=username)

@@ -1,6 +1,5 @@
 """Writing an archive's tables into a new project."""
 
-import hashlib
 from array import array
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from django.db.models import DateTimeField, Field, JSONField, Model, ProtectedEr
 from annotator.formats.archive import records
 from annotator.formats.archive.container import Archive, ArchiveError
 from annotator.models import Project, Provenance, User
-from annotator.services import bulk, storage
+from annotator.services import bulk, provenance, storage
 from annotator.services.archive import parts
 from annotator.services.archive.checks import Checks
 from annotator.services.archive.files import FileIds
@@ -154,7 +153,6 @@ def _stand_in(author: records.Author) -> tuple[User, bool]:
 
 
 def _provenance(record: records.Provenance) -> tuple[Provenance, bool]:
-    """Other projects share the row, so its digest is worked out here and never taken on trust."""
-    fields = {name: value for name, value in msgspec.structs.asdict(record).items() if name != "id"}
-    digest = hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
-    return Provenance.objects.get_or_create(digest=digest, defaults=fields)
+    return provenance.find_or_create(
+        model_title=record.model_title, model_digest=record.model_digest, settings=record.settings
+    )

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from annotator.models import Annotation, Clip, Label, Project, Recording, Tag
 from annotator.services.recordings import counted
+from annotator.services.verdicts import not_a_call
 
 _CONFIRMED = Q(status=Annotation.Status.CONFIRMED)
 
@@ -23,7 +24,7 @@ class Choice:
     def calls(self) -> QuerySet[Annotation]:
         wanted = _CONFIRMED if self.confirmed else counted(self.project)
         if self.rejected:
-            wanted |= _not_a_call()
+            wanted |= not_a_call()
         return Annotation.objects.filter(wanted, self._of_labels(), recording__in=self.recordings)
 
     def clips(self) -> QuerySet[Clip]:
@@ -48,15 +49,3 @@ class Choice:
 
     def _of_labels(self) -> Q:
         return Q(label__in=self.labels) if self.labels else Q()
-
-
-def _not_a_call() -> Q:
-    """A box that was drawn and deleted, or gave way to a confirmed one, may well hold a call."""
-    in_its_place = Annotation.objects.filter(
-        _CONFIRMED,
-        recording=OuterRef("recording"),
-        start_s__lt=OuterRef("end_s"),
-        end_s__gt=OuterRef("start_s"),
-    )
-    rejected = Q(status=Annotation.Status.REJECTED) & ~Q(source=Annotation.Source.PERSON)
-    return rejected & ~Q(Exists(in_its_place))
