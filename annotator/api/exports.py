@@ -12,7 +12,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api import archives
 from annotator.api.base import ApiView, Strict
 from annotator.api.downloads import download
 from annotator.api.fields import IdsField
@@ -143,7 +142,6 @@ class RecordingExport(ExportView):
 
 
 urlpatterns = [
-    *archives.urlpatterns,
     *map(_project_export, FORMATS),
     path("projects/<int:pk>/exports/", ExportList.as_view()),
     path("projects/<int:pk>/calls.csv", CallsTable.as_view()),

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import HttpRequest
-from django.urls import include, path
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import APIException
@@ -112,5 +112,4 @@ class UploadDetail(ApiView):
 urlpatterns = [
     path("projects/<int:pk>/uploads/", UploadList.as_view()),
     path("projects/<int:pk>/uploads/<int:upload_id>/", UploadDetail.as_view()),
-    path("", include("annotator.api.deletion")),
 ]

@@ -2,7 +2,6 @@
 
 from django.urls import path
 
-from annotator.api.annotations import AnnotationBulk
 from annotator.api.review import gallery, samples, thumbnails
 
 urlpatterns = [
@@ -11,7 +10,6 @@ urlpatterns = [
     path("projects/<int:pk>/review/verdicts/", gallery.BulkVerdicts.as_view()),
     path("projects/<int:pk>/review/agreement/", samples.Agreement.as_view()),
     path("projects/<int:pk>/samples/", samples.SampleList.as_view()),
-    path("recordings/<int:pk>/annotations/bulk/", AnnotationBulk.as_view()),
     path("annotations/<int:pk>/thumbnail.png", thumbnails.CallThumbnail.as_view()),
     path("clips/<int:pk>/thumbnail.png", thumbnails.ClipThumbnail.as_view()),
 ]
