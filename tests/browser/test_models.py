@@ -53,6 +53,7 @@ def test_a_model_is_retrained_compared_activated_rolled_back_and_uploaded(labell
     page.get_by_label("Name", exact=True).fill("Another")
     click(page, "Create project")
     follow(page, "Models")
+    expect(page.locator("#versions")).to_contain_text("Starter")  # The page's script has started.
     page.locator("#model-file").set_input_files(tmp_path / "model.zip")
     expect(page.locator("#versions")).to_contain_text("Uploaded")
 
