@@ -1,6 +1,8 @@
 """What an analysis takes and gives. Times and frequencies are true ones, never slowed down."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Self
 
 from classifier.arrays import Floats
 
@@ -75,3 +77,14 @@ class Analysis:
     notes: tuple[str, ...] = ()
     """What the recording's owner should know about how it was analysed."""
     clips: list[Clip] = field(default_factory=list)
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        calls: list[Call] = []
+        notes: tuple[str, ...] = ()
+        clips: list[Clip] = []
+        for part in parts:
+            calls += part.calls
+            notes += part.notes
+            clips += part.clips
+        return cls(calls, notes, clips)

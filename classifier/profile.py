@@ -57,7 +57,7 @@ class Profile(ABC, Generic[SettingsT]):
         """The model that ships with Callbox, if this profile has one."""
 
     @abstractmethod
-    def analyze(
+    def analyze_in_parts(
         self,
         audio: Audio,
         *,
@@ -65,12 +65,17 @@ class Profile(ABC, Generic[SettingsT]):
         settings: SettingsT,
         labels: Sequence[LabelSpec] | None = None,
         progress: Progress = ignore_progress,
-    ) -> Analysis:
+    ) -> Iterator[Analysis]:
         """Find and label the calls, in order of time. With no model, the starter is used.
 
-        `labels` are a project's own. Given them, a profile that tags clips also boxes the events
-        that may be these species.
+        The result comes in consecutive parts, so that a caller needn't hold hours of it. `labels`
+        are a project's own. Given them, a profile that tags clips also boxes the events that may
+        be these species.
         """
+
+    def analyze(self, audio: Audio, **options: Any) -> Analysis:
+        """All the parts of `analyze_in_parts` as one."""
+        return Analysis.joined(self.analyze_in_parts(audio, **options))
 
     @abstractmethod
     def describe(

@@ -31,17 +31,21 @@ class Analyst:
     def analyze(
         self, audio: Audio, *, candidates: bool = True, progress: Progress = ignore_progress
     ) -> Analysis:
-        analysis = self._profile.analyze(
+        parts = self._profile.analyze_in_parts(
             audio,
             model=self._model,
             settings=self._settings,
             labels=self._specs if candidates else None,
             progress=progress,
         )
-        return replace(
-            analysis,
-            calls=[self._call(call) for call in analysis.calls],
-            clips=[self._clip(clip) for clip in analysis.clips],
+        # No contour is stored, and hours of them would fill the worker's memory.
+        return Analysis.joined(
+            replace(
+                part,
+                calls=[self._call(replace(call, contour=None)) for call in part.calls],
+                clips=[self._clip(clip) for clip in part.clips],
+            )
+            for part in parts
         )
 
     def describe(self, audio: Audio, segments: Sequence[Segment]) -> list[Call]:

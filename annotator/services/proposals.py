@@ -23,7 +23,7 @@ UNTOUCHED = Q(
 )
 """The boxes that hold nobody's work, and so may be replaced."""
 
-_DELETED_AT_ONCE = 5000
+_ROWS_AT_ONCE = 5000
 
 
 class _Earlier(NamedTuple):
@@ -49,20 +49,23 @@ def replace_proposals(
     settled = set(_settled(boxes, olds, recording))
     vocabulary = Vocabulary(recording.project_id)
     fixed = {"recording_id": recording.pk, "provenance_id": provenance.pk}
-    new, again = [], {}
-    for at, (call, box, old) in enumerate(zip(calls, boxes, olds, strict=True)):
-        if at not in settled and (label := vocabulary.by_id(call.label)):
-            row = fixed | box._asdict() | _proposal(call, label, vocabulary)
-            if old:
-                version = old.version + (old.label_id != label.pk)
-                again[old.pk] = row | {"id": old.pk, "version": version}
-            else:
-                new.append(row)
-    gone = [row[5] for row in stored if row[5] not in again]
-    for at in range(0, len(gone), _DELETED_AT_ONCE):
-        Annotation.objects.filter(pk__in=gone[at : at + _DELETED_AT_ONCE]).only("pk").delete()
-    bulk.insert(Annotation, list(again.values()), unique=["id"])
-    bulk.insert(Annotation, new)
+    kept = set()
+    for first in range(0, len(calls), _ROWS_AT_ONCE):
+        new, again = [], []
+        for at, call in enumerate(calls[first : first + _ROWS_AT_ONCE], start=first):
+            if at not in settled and (label := vocabulary.by_id(call.label)):
+                row = fixed | boxes[at]._asdict() | _proposal(call, label, vocabulary)
+                if old := olds[at]:
+                    version = old.version + (old.label_id != label.pk)
+                    again.append(row | {"id": old.pk, "version": version})
+                    kept.add(old.pk)
+                else:
+                    new.append(row)
+        bulk.insert(Annotation, again, unique=["id"])
+        bulk.insert(Annotation, new)
+    gone = [row[5] for row in stored if row[5] not in kept]
+    for at in range(0, len(gone), _ROWS_AT_ONCE):
+        Annotation.objects.filter(pk__in=gone[at : at + _ROWS_AT_ONCE]).only("pk").delete()
 
 
 def confidence_of(call: Call, label: Label, vocabulary: Vocabulary) -> float | None:

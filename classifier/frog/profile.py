@@ -38,7 +38,7 @@ class FrogProfile(Profile[FrogSettings]):
     def starter_model(self) -> None:
         """None ships: a model of invented calls would report frogs that aren't there."""
 
-    def analyze(
+    def analyze_in_parts(
         self,
         audio: Audio,
         *,
@@ -46,7 +46,7 @@ class FrogProfile(Profile[FrogSettings]):
         settings: FrogSettings,
         labels: Sequence[LabelSpec] | None = None,
         progress: Progress = ignore_progress,
-    ) -> Analysis:
+    ) -> Iterator[Analysis]:
         tagger = load_tagger(model) if model else None
         clips: list[Clip] = []
         calls: list[Call] = []
@@ -63,7 +63,7 @@ class FrogProfile(Profile[FrogSettings]):
 
                 calls += find_candidates(sound, labels, channel=settings.channel)
         notes = _band_notes(audio.sample_rate_hz / 2, tagger.high_hz) if tagger else ()
-        return Analysis(calls, notes, clips)
+        yield Analysis(calls, notes, clips)
 
     def describe(
         self,

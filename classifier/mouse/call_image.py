@@ -28,10 +28,13 @@ def call_image(stretch: Stretch, first: int, stop: int) -> NDArray[np.uint8]:
             round(_TRUE_SCALE_FRAMES * (1 + np.log10(frames / _TRUE_SCALE_FRAMES))), TIME_STEPS
         )
         edges = np.arange(steps + 1) * frames // steps
-        counts = (edges[1:] - edges[:-1]).astype(np.float32)
-        level_db = np.add.reduceat(level_db, edges[:-1]) / counts[:, None]
+        counts = edges[1:] - edges[:-1]
+        step_of = np.arange(steps).repeat(counts)
+        averaging = np.zeros((steps, frames), np.float32)
+        averaging[step_of, np.arange(frames)] = 1 / counts[step_of]
+        level_db = averaging @ level_db
     covered, bins = _frequency_steps(stretch.stft.bin_hz, stretch.band.start, stretch.band.stop)
-    pooled = level_db.T[bins].max(axis=0).T
+    pooled = level_db.take(bins, axis=1).max(axis=1)
 
     image = np.zeros((TIME_STEPS, FREQUENCY_STEPS), np.uint8)
     peak_db = max(float(pooled.max(initial=0)), 20)

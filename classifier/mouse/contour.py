@@ -66,7 +66,7 @@ def trace(stretch: Stretch, first: int, whistle: Flags, inside: Flags) -> Trace 
 
 def _columns(own: Flags) -> slice | None:
     """The bins that the call spans and one to each side, less stray specks of noise beyond it."""
-    counts = own.sum(axis=0)
+    counts = np.ones(len(own), np.float32) @ own.astype(np.float32)  # Quicker than a sum of flags.
     used = np.flatnonzero(counts)
     if not len(used):
         return None

@@ -103,7 +103,7 @@ def _check_enough(counts: Counter[str]) -> None:
     if lonely := [label for label, count in counts.items() if count < FEWEST_OF_A_LABEL]:
         raise TrainingError(
             f"There is only one example of {_quoted(lonely)}. Label at least one more of "
-            f"{'each' if len(lonely) > 1 else 'it'}, or give the call another label. {_ADVICE}"
+            f"{'each' if len(lonely) > 1 else 'it'}. {_ADVICE}"
         )
     if counts.total() < FEWEST_CALLS:
         rarest = [label for label, count in counts.items() if count == min(counts.values())]

@@ -1,6 +1,7 @@
 """The mouse profile."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from types import MappingProxyType
 
 from classifier.audio.reader import Audio
@@ -20,6 +21,8 @@ from classifier.mouse.stretch import WINDOW_S
 from classifier.profile import DemoRecording, Profile
 from classifier.progress import Progress, ignore_progress
 
+_CALLS_A_PART = 1000
+
 
 class MouseProfile(Profile[MouseSettings]):
     name = "mouse"
@@ -33,7 +36,7 @@ class MouseProfile(Profile[MouseSettings]):
     def starter_model(self) -> Model:
         return shipped_model(STARTER_FILE)
 
-    def analyze(
+    def analyze_in_parts(
         self,
         audio: Audio,
         *,
@@ -41,12 +44,14 @@ class MouseProfile(Profile[MouseSettings]):
         settings: MouseSettings,
         labels: Sequence[LabelSpec] | None = None,
         progress: Progress = ignore_progress,
-    ) -> Analysis:
+    ) -> Iterator[Analysis]:
         sightings = detect(audio, settings, progress=progress)
-        calls = list(label_calls(sightings, model or self.starter_model(), drop_rejected=True))
-        nyquist_hz = audio.sample_rate_hz / 2
-        clamped = f"The recording reaches only {nyquist_hz / 1000:g} kHz; calls above are missed."
-        return Analysis(calls, (clamped,) if nyquist_hz < settings.high_hz else ())
+        calls = label_calls(sightings, model or self.starter_model(), drop_rejected=True)
+        while part := list(islice(calls, _CALLS_A_PART)):
+            yield Analysis(part)
+        if (nyquist_hz := audio.sample_rate_hz / 2) < settings.high_hz:
+            note = f"The recording reaches only {nyquist_hz / 1000:g} kHz; calls above are missed."
+            yield Analysis([], (note,))
 
     def describe(
         self,

@@ -67,14 +67,14 @@ def test_unreadable_files_are_named_and_the_others_written(tmp_path, pup, writte
 
 def test_an_unexpected_error_fails_only_its_file(tmp_path, pup, written, monkeypatch):
     write_sweeps(tmp_path / "long.wav", repeats=2)
-    analyze = get_profile("mouse").analyze
+    analyze = get_profile("mouse").analyze_in_parts
 
     def fail_on_long(audio, **options):
         if audio.duration_s > 1:
             raise MemoryError("too long")
         return analyze(audio, **options)
 
-    monkeypatch.setattr(get_profile("mouse"), "analyze", fail_on_long)
+    monkeypatch.setattr(get_profile("mouse"), "analyze_in_parts", fail_on_long)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     result = CliRunner().invoke(cli.callbox, [*ANALYZE, "."])
 

@@ -120,3 +120,10 @@ def test_the_number_of_queries_does_not_grow_with_the_data(ada, recording):
     ada.draw(recording, start_s=0.3, end_s=0.4)
     ada.ask("post", "projects/", name="More", profile="mouse")
     assert queries() == few
+
+
+def test_the_viewer_goes_through_recordings_in_order_of_name(ada, client):
+    ids = {n: ada.upload(sweeps(seed=n), f"pup{n}.wav").json()["id"] for n in (10, 1, 2)}
+    client.force_login(ada.user)
+    page = client.get(f"/recordings/{ids[2]}/").context["page"]
+    assert (page["previous"]["id"], page["next"]["id"]) == (ids[1], ids[10])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.formats.calls_csv import call_columns
-from annotator.formats.contours_csv import CONTOUR_COLUMNS, contour_rows
+from annotator.formats.contours_csv import CONTOUR_COLUMNS
 from annotator.formats.tags_csv import TAG_COLUMNS
 from classifier.errors import CallboxError
 from classifier.learning.model_file import Model, load_model
@@ -14,7 +14,7 @@ from classifier.profile import Profile
 from classifier.profiles import get_profile
 from webapp.batch.analyzer import Analyzer, Outcome
 from webapp.batch.find import find_recordings
-from webapp.batch.output import csv_writer
+from webapp.batch.output import csv_file
 from webapp.batch.parallel import in_parallel
 from webapp.batch.report import Report, counted
 from webapp.batch.tables import parts_by_recording, table_files
@@ -47,9 +47,9 @@ def analyze_to_csv(
     inputs = list(filter(None, [model_file, *tables, *(file.path for file in files)]))
     columns = TAG_COLUMNS if profile.clip_s else call_columns(profile.measurement_names)
     with Report(len(files)) as report, ExitStack() as outputs:
-        write = outputs.enter_context(csv_writer(out, columns, inputs=inputs))
-        write_contour = contours_file and outputs.enter_context(
-            csv_writer(contours_file, CONTOUR_COLUMNS, inputs=inputs)
+        table = outputs.enter_context(csv_file(out, columns, inputs=inputs))
+        contours = contours_file and outputs.enter_context(
+            csv_file(contours_file, CONTOUR_COLUMNS, inputs=inputs)
         )
         report.found(found)
         if not files:
@@ -59,16 +59,17 @@ def analyze_to_csv(
             profile=profile,
             model=model,
             settings=settings,
+            columns=columns,
+            with_contours=bool(contours),
             time_expansion=time_expansion,
             segments=segments,
         )
         report.result(f"Model: {model.manifest.title}")
         with in_parallel(analyzer.run, files, advance=report.advance) as outcomes:
             for outcome in _reported(outcomes, len(files), profile, report):
-                write(outcome.rows)
-                if write_contour:
-                    for row, contour in outcome.contours:
-                        write_contour(contour_rows(row, contour))
+                outcome.rows.move_to(table)
+                if contours and outcome.contours:
+                    outcome.contours.move_to(contours)
     return not report.had_problems
 
 

@@ -6,15 +6,17 @@ from decimal import Decimal
 from typing import Any
 
 from annotator.formats.calls_csv import call_row
+from annotator.formats.contours_csv import CONTOUR_COLUMNS, contour_rows
 from annotator.formats.folder import Part
 from annotator.formats.tags_csv import tag_rows
 from classifier.audio.reader import Audio, open_audio
-from classifier.calls import Call, Contour, Segment
+from classifier.calls import Call, Segment
 from classifier.errors import CallboxError
 from classifier.learning.model_file import Model
 from classifier.profile import Profile
 from classifier.progress import Progress
 from webapp.batch.find import RecordingFile
+from webapp.batch.output import PendingRows
 from webapp.batch.report import Remarks
 from webapp.batch.tables import part_inside
 
@@ -22,13 +24,19 @@ from webapp.batch.tables import part_inside
 @dataclass
 class Outcome:
     name: str
-    remarks: Remarks
+    rows: PendingRows
+    contours: PendingRows | None = None
+    remarks: Remarks = field(default_factory=Remarks)
     failed: bool = False
     count: int = 0
     """Of calls, or of clips."""
-    rows: list[dict[str, object]] = field(default_factory=list)
-    contours: list[tuple[dict[str, object], Contour]] = field(default_factory=list)
-    """Each with its call's row."""
+
+    def add_calls(self, calls: Sequence[Call], rows: Sequence[Mapping[str, object]]) -> None:
+        self.count += len(calls)
+        self.rows.add(rows)
+        if self.contours:
+            for call, row in zip(calls, rows, strict=True):
+                self.contours.add(contour_rows(row, call.contour) if call.contour else [])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +44,8 @@ class Analyzer:
     profile: Profile[Any]
     model: Model
     settings: Any
+    columns: Sequence[str]
+    with_contours: bool
     time_expansion: float | None
     segments: Mapping[RecordingFile, Sequence[Part]] | None
     """The stretches to describe; with None, calls are detected."""
@@ -44,7 +54,9 @@ class Analyzer:
         """Whatever goes wrong fails this recording alone."""
         try:
             with open_audio(file.path, time_expansion=self.time_expansion) as audio:
-                outcome = Outcome(file.name, Remarks(notes=list(audio.notes)))
+                contours = PendingRows(CONTOUR_COLUMNS) if self.with_contours else None
+                outcome = Outcome(file.name, PendingRows(self.columns), contours)
+                outcome.remarks.notes += audio.notes
                 if self.segments is None:
                     self._analyze(audio, outcome, progress)
                 else:
@@ -54,19 +66,19 @@ class Analyzer:
             reason = str(error)
         except Exception as error:
             reason = f"The analysis failed unexpectedly ({type(error).__name__}: {error})."
-        return Outcome(file.name, Remarks(problems=[reason]), failed=True)
+        remarks = Remarks(problems=[reason])
+        return Outcome(file.name, PendingRows(self.columns), remarks=remarks, failed=True)
 
     def _analyze(self, audio: Audio, outcome: Outcome, progress: Progress) -> None:
-        analysis = self.profile.analyze(
+        for part in self.profile.analyze_in_parts(
             audio, model=self.model, settings=self.settings, progress=progress
-        )
-        outcome.remarks.notes += analysis.notes
-        if self.profile.clip_s:
-            outcome.count = len(analysis.clips)
-            outcome.rows += tag_rows(outcome.name, analysis.clips)
-        else:
-            for call in analysis.calls:
-                _add_call(outcome, call)
+        ):
+            outcome.remarks.notes += part.notes
+            if self.profile.clip_s:
+                outcome.count += len(part.clips)
+                outcome.rows.add(tag_rows(outcome.name, part.clips))
+            else:
+                outcome.add_calls(part.calls, [call_row(outcome.name, call) for call in part.calls])
 
     def _describe(self, audio: Audio, outcome: Outcome, parts: Sequence[Part]) -> None:
         pairs: list[tuple[Segment, Segment]] = []
@@ -79,16 +91,10 @@ class Analyzer:
         calls = self.profile.describe(
             audio, [inside for _, inside in pairs], model=self.model, settings=self.settings
         )
-        for (given, _), call in zip(pairs, calls, strict=True):
-            # A Decimal is written unrounded, so the result joins to the user's table on its times.
-            _add_call(
-                outcome, call, start_s=Decimal(str(given.start_s)), end_s=Decimal(str(given.end_s))
-            )
-
-
-def _add_call(outcome: Outcome, call: Call, **cells: object) -> None:
-    row = call_row(outcome.name, call) | cells
-    outcome.count += 1
-    outcome.rows.append(row)
-    if call.contour:
-        outcome.contours.append((row, call.contour))
+        # A Decimal is written unrounded, so the result joins to the user's table on its times.
+        rows = [
+            call_row(outcome.name, call)
+            | {"start_s": Decimal(str(given.start_s)), "end_s": Decimal(str(given.end_s))}
+            for (given, _), call in zip(pairs, calls, strict=True)
+        ]
+        outcome.add_calls(calls, rows)

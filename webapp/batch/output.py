@@ -1,14 +1,17 @@
 """Writing a result without putting anything that exists at risk."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from annotator.formats.calls_csv import csv_lines
 from classifier.errors import CallboxError
 from webapp.batch.find import is_recording
+
+_IN_MEMORY_BYTES = 1 << 20
 
 
 @contextmanager
@@ -35,17 +38,33 @@ def replacing(target: Path, *, inputs: Iterable[Path]) -> Iterator[Path]:
         raise CallboxError(f"{target} can't be written: {error.strerror}.") from error
 
 
+class PendingRows:
+    """One recording's lines of a CSV. Many wait on disk, so hours of audio take no more memory."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self._columns = columns
+        self._lines = tempfile.SpooledTemporaryFile(  # noqa: SIM115
+            _IN_MEMORY_BYTES, "w+", encoding="utf-8", errors="backslashreplace", newline=""
+        )
+
+    def add(self, rows: Iterable[Mapping[str, object]]) -> None:
+        self._lines.writelines(islice(csv_lines(self._columns, rows), 1, None))
+
+    def move_to(self, table: TextIO) -> None:
+        with self._lines as lines:
+            lines.seek(0)
+            table.writelines(lines)
+
+
 @contextmanager
-def csv_writer(
-    target: Path, columns: Sequence[str], *, inputs: Iterable[Path]
-) -> Iterator[Callable[[Iterable[Mapping[str, object]]], None]]:
-    """Give a function that adds rows to a CSV, which is put in place as by `replacing`."""
+def csv_file(target: Path, columns: Sequence[str], *, inputs: Iterable[Path]) -> Iterator[TextIO]:
+    """Give a CSV that has its header, and which is put in place as by `replacing`."""
     with (
         replacing(target, inputs=inputs) as partial,
-        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as table,
+        partial.open("w", encoding="utf-8", newline="") as table,
     ):
         table.writelines(csv_lines(columns, []))
-        yield lambda rows: table.writelines(islice(csv_lines(columns, rows), 1, None))
+        yield table
 
 
 def _refuse_if_precious(target: Path, inputs: Iterable[Path]) -> None:
