@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.urls import path
+from django.utils.text import slugify
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -20,6 +21,8 @@ from annotator.results.report import Report, Result
 from annotator.results.study.options import BOUT_GAPS_MS, MAX_COLUMNS, StudyOptions
 from annotator.results.survey.options import SurveyOptions
 from annotator.services.access import projects_of
+
+_MAX_SPECIES_LENGTH = 60
 
 
 def _texts() -> serializers.ListField:
@@ -72,6 +75,7 @@ class OneResult(serializers.Serializer[Any]):
     svg = serializers.CharField(allow_null=True)
     findings = _texts()
     missing = serializers.CharField(help_text="What the CSV has where a row has null.")
+    species = serializers.CharField(help_text="If the plot, or a table with none, is of only one.")
 
 
 class LeftOutRecording(serializers.Serializer[Any]):
@@ -126,8 +130,9 @@ class ResultTable(_ResultsView):
     def get(self, request: Request, pk: int, name: str) -> StreamingHttpResponse:
         """One result's numbers."""
         project = projects_of(self.user).get(pk=pk)
-        table = _named(name, list(self.report(project).results)).csv().encode("utf-8-sig")
-        return _file(table, project, f"-{name}.csv", "text/csv; charset=utf-8")
+        result = _named(name, list(self.report(project).results))
+        ending = _ending(name, "" if result.svg else result.species, "csv")
+        return _file(result.csv().encode("utf-8-sig"), project, ending, "text/csv; charset=utf-8")
 
 
 class ResultPlot(_ResultsView):
@@ -135,8 +140,9 @@ class ResultPlot(_ResultsView):
     def get(self, request: Request, pk: int, name: str) -> StreamingHttpResponse:
         """One result's plot, as the page shows it."""
         project = projects_of(self.user).get(pk=pk)
-        plot = _named(name, [each for each in self.report(project).results if each.svg]).svg
-        return _file(str(plot).encode(), project, f"-{name}.svg", "image/svg+xml")
+        plot = _named(name, [each for each in self.report(project).results if each.svg])
+        ending = _ending(name, plot.species, "svg")
+        return _file(str(plot.svg).encode(), project, ending, "image/svg+xml")
 
 
 def _named(name: str, results: list[Result]) -> Result:
@@ -145,6 +151,11 @@ def _named(name: str, results: list[Result]) -> Result:
             return result
     known = ", ".join(result.name for result in results) or "none yet"
     raise InputError("name", f"There is no such result. There are: {known}.")
+
+
+def _ending(name: str, species: str, extension: str) -> str:
+    subject = slugify(f"{name} {species[:_MAX_SPECIES_LENGTH]}", allow_unicode=True)
+    return f"-{subject}.{extension}"
 
 
 def _file(content: bytes, project: Project, ending: str, media_type: str) -> StreamingHttpResponse:

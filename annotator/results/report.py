@@ -39,6 +39,8 @@ class Result:
     findings: Sequence[str] = ()
     missing: str = ""
     """What the CSV has where there is no value."""
+    species: str = ""
+    """The one species of the plot, or of a table that has no plot."""
 
     def csv(self) -> str:
         text = io.StringIO()

@@ -103,6 +103,20 @@ def test_a_night_with_no_recording_or_no_judged_clip_is_missing_and_not_absent(p
     assert richness == [None, 0, 1, None, 1, None, None, 0, 1, 1]
 
 
+def test_a_file_of_one_species_names_it_and_the_default_is_the_first_label(pond):
+    first, second, *_ = pond.report()["choices"]["species"]
+    pond.clips_at("2024-01-14T20:00", {first: 0.1, second: 0.9}, site="Dam")
+    for query, expected in {"": (first, "0"), f"species={second}": (second, "1")}.items():
+        assert [(row["species"], row["y.1"]) for row in pond.csv("history", query)] == [expected]
+    for file, ending in {
+        "history.csv": "-history-lna.csv",
+        "activity.svg": "-activity-lna.svg",
+        "activity.csv": "-activity.csv",
+    }.items():
+        response = pond.ask("get", f"projects/{pond.project}/results/{file}?species=LNA")
+        assert response["Content-Disposition"].endswith(f'{ending}"')
+
+
 def test_a_persons_review_or_box_comes_before_the_model(pond):
     pond.clips_at("2024-01-14T20:00", YES | {"review": []}, NO | {"review": ["CAD"]}, YES, NO, NO)
     Tag.objects.filter(clip__start_s=40).update(boxed=True)

@@ -36,7 +36,8 @@ def effort(survey: Survey) -> Result:
 
 
 def by_night(survey: Survey) -> Result:
-    title = f"{survey.labels[survey.chosen].name} by site and night"
+    chosen = survey.labels[survey.chosen].name
+    title = f"{chosen} by site and night"
     return Result(
         name="activity",
         title=title,
@@ -51,6 +52,7 @@ def by_night(survey: Survey) -> Result:
         svg=_nightly_map(
             survey, title, lambda tally: _activity(survey, tally, survey.chosen), key=_PERCENT
         ),
+        species=chosen,
         **survey.confirmed(survey.chosen),
     )
 

@@ -5,7 +5,7 @@ from annotator.results.survey.survey import Survey
 
 
 def detection_history(survey: Survey) -> Result:
-    species = survey.chosen
+    species, species_name = survey.chosen, survey.labels[survey.chosen].name
     rows: list[list[Cell]] = []
     for site in survey.sites:
         tallies = [survey.nightly.get((site, night)) for night in survey.nights]
@@ -16,16 +16,19 @@ def detection_history(survey: Survey) -> Result:
                 *(None if each is None else int(each.present[species] > 0) for each in judged),
                 *(None if each is None else each.judged_minutes[species] for each in judged),
                 *map(str, survey.nights),
+                species_name,
             ]
         )
     numbers = range(1, len(survey.nights) + 1)
+    nightly = (f"{name}.{n}" for name in ("y", "minutes", "night") for n in numbers)
     return Result(
         name="history",
-        title=f"Detection history of {survey.labels[species].name}",
+        title=f"Detection history of {species_name}",
         caption="For occupancy models, such as those of R's unmarked: a row for each site, with 1, "
-        "0 or NA for each night (y.1, y.2…), then the minutes judged and the dates.",
-        columns=["site", *(f"{name}.{n}" for name in ("y", "minutes", "night") for n in numbers)],
+        "0 or NA for each night (y.1, y.2…), then the minutes judged, the dates and the species.",
+        columns=["site", *nightly, "species"],
         rows=rows,
         missing="NA",
+        species=species_name,
         **survey.confirmed(species),
     )

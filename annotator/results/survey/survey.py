@@ -60,8 +60,6 @@ class Survey:
         """The position of the species that the nightly results are of."""
         if options.species:
             self.chosen = self.labels.index(vocabulary.find(options.species, field="species"))
-        elif self.labels:
-            self.chosen = int(self.counts.present.sum(axis=0).argmax())
 
     def tally(self, key: Callable[[Stretch], KeyT]) -> dict[KeyT, Tally]:
         counts = self.counts
