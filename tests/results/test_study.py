@@ -139,7 +139,7 @@ def test_accuracy_counts_only_random_samples_and_recall_only_reviewed_recordings
         lab.call(wild, 1, status="confirmed"),
         lab.call(wild, 2, status="confirmed", proposed_label_id=lab.ids["short"]),
         lab.call(wild, 3, status="rejected"),
-        lab.call(wild, 4),
+        lab.call(knockout, 4),
         lab.call(knockout, 1, status="confirmed"),
     ):
         sample.items.create(annotation=call)
@@ -150,10 +150,34 @@ def test_accuracy_counts_only_random_samples_and_recall_only_reviewed_recordings
     assert {(row["genotype"], row["measure"]): (row["right"], row["of"]) for row in rows} == {
         ("WT", "precision"): (2, 3),
         ("WT", "type accuracy"): (1, 2),
-        ("WT", "recall"): (3, 4),
+        ("WT", "recall"): (2, 3),
         ("KO", "precision"): (1, 1),
         ("KO", "type accuracy"): (1, 1),
     }
+
+
+def test_recall_waits_until_every_proposal_of_a_reviewed_recording_is_judged(lab):
+    recording = lab.recording(fields={"reviewed": True})
+    lab.call(recording, 1, status="confirmed")
+    lab.call(recording, 2, status="confirmed", source="person")
+    lab.call(recording, 3)
+    lab.call(recording, 4)
+    assert lab.rows("accuracy") == []
+    _, advice = lab.result("accuracy")["findings"]
+    assert "leaves out 1 reviewed recording with 2 proposed calls" in advice
+    Annotation.objects.filter(status="proposed").update(status="rejected")
+    assert [(row["right"], row["of"]) for row in lab.rows("accuracy")] == [(1, 2)]
+    assert len(lab.result("accuracy")["findings"]) == 1
+
+
+def test_recall_says_when_imported_boxes_keep_a_reviewed_recording_out(lab):
+    recording = lab.recording(fields={"reviewed": True})
+    lab.call(recording, 1, status="confirmed")
+    lab.call(recording, 2, status="confirmed", source="import")
+    assert lab.rows("accuracy") == []
+    _, reason, advice = lab.result("accuracy")["findings"]
+    assert "leaves out 1 reviewed recording with imported boxes" in reason
+    assert "no imported boxes" in advice
 
 
 def test_results_follow_every_kind_of_change_to_the_calls(transactional_db):

@@ -10,6 +10,7 @@ from annotator.models.review import SampleItem
 from annotator.results.report import Cell, Gallery, Result
 from annotator.results.shares import Share
 from annotator.results.study.study import Study
+from annotator.results.wording import count
 
 _CONFIRMED = Q(status=Annotation.Status.CONFIRMED)
 _BY_MODEL = Q(source=Annotation.Source.MODEL)
@@ -25,16 +26,8 @@ def accuracy_table(study: Study) -> Result:
         real=Count("pk", filter=_CONFIRMED),
         right=Count("pk", filter=_CONFIRMED & Q(label=F("proposed_label"))),
     )
-    searched = _per_recording(
-        Annotation.objects.filter(
-            recording__in=study.project.recordings.filter(reviewed=True)
-        ).exclude(status=Annotation.Status.REJECTED),
-        calls=Count("pk"),
-        found=Count("pk", filter=_BY_MODEL),
-        imported=Count("pk", filter=Q(source=Annotation.Source.IMPORT)),
-    )
-    # An imported box keeps the model from proposing the same call, which is no miss.
-    searched = {pk: counts for pk, counts in searched.items() if not counts["imported"]}
+    included = [recording.pk for recording in study.coverage]
+    searched, recall_advice = _searched(study)
     rows: list[list[Cell]] = []
     links = []
     for names, animals in study.cells():
@@ -49,16 +42,10 @@ def accuracy_table(study: Study) -> Result:
                 rows.append([*names, name, share.value, *share.interval, *share])
                 behind = searched if name == "recall" else judged
                 links.append(Gallery(study.project.pk).link(behind.keys() & ids))
-    included = [recording.pk for recording in study.coverage]
     reviewed = _sum(judged, included, "judged")
-    lacking = {
-        "For precision and type accuracy, draw a random sample under Review and go through it.": (
-            not reviewed
-        ),
-        "For recall, box the calls that the model missed in a recording, and mark it reviewed.": (
-            not _sum(searched, included, "calls")
-        ),
-    }
+    sample_advice = (
+        "For precision and type accuracy, draw a random sample under Review and go through it."
+    )
     return Result(
         name="accuracy",
         title="The model's accuracy in each group",
@@ -67,11 +54,46 @@ def accuracy_table(study: Study) -> Result:
         columns=[*study.group_columns, "measure", "share", "low_95", "high_95", "right", "of"],
         rows=rows,
         links=links,
-        findings=[advice for advice, needed in lacking.items() if needed],
+        findings=recall_advice if reviewed else [sample_advice, *recall_advice],
         confirmed=reviewed,
         total=_sum(judged, included, "drawn"),
         unit="sampled call",
     )
+
+
+def _searched(study: Study) -> tuple[dict[int, Mapping[str, Any]], list[str]]:
+    """The counts of the recordings whose real calls are all known, and how to get more of them."""
+    marked = _per_recording(
+        Annotation.objects.filter(
+            recording__in=study.project.recordings.filter(reviewed=True)
+        ).exclude(status=Annotation.Status.REJECTED),
+        calls=Count("pk", filter=_CONFIRMED),
+        found=Count("pk", filter=_CONFIRMED & _BY_MODEL),
+        unjudged=Count("pk", filter=Q(status=Annotation.Status.PROPOSED)),
+        imported=Count("pk", filter=Q(source=Annotation.Source.IMPORT)),
+    )
+    ids = {recording.pk for recording in study.coverage} & marked.keys()
+    imported = {pk for pk in ids if marked[pk]["imported"]}
+    unfinished = {pk for pk in ids - imported if marked[pk]["unjudged"]}
+    searched = {pk: marked[pk] for pk in ids - imported - unfinished}
+    advice = []
+    if unfinished:
+        advice.append(
+            f"Recall leaves out {count(len(unfinished), 'reviewed recording')} with "
+            f"{count(_sum(marked, unfinished, 'unjudged'), 'proposed call')} that nobody has "
+            "judged. Confirm or reject each under Review."
+        )
+    if imported:
+        advice.append(
+            f"Recall leaves out {count(len(imported), 'reviewed recording')} with imported boxes: "
+            "the model doesn't propose a call that has one, so its misses can't be counted."
+        )
+    if not searched and not unfinished:
+        advice.append(
+            "For recall, take a recording with calls and no imported boxes, confirm or reject "
+            "every proposed call, box those that the model missed, and mark it reviewed."
+        )
+    return searched, advice
 
 
 def _per_recording(boxes: QuerySet[Annotation], **counts: Count) -> dict[int, Mapping[str, Any]]:
