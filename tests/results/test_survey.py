@@ -49,18 +49,35 @@ def test_every_way_of_keeping_time_gives_the_same_local_evening(pond, start, met
     assert list(heard(pond, "hours", "hour")) == [("20",)]
 
 
-def test_one_recordings_zone_holds_for_its_site_and_unknown_times_are_left_out(pond):
+def test_one_recordings_zone_holds_for_its_site_and_unknown_times_have_no_hour(pond):
     pond.clips_at("2024-01-14T10:00Z", YES, site="Dam", timezone="+10:00")
     pond.clips_at("2024-01-14T11:00Z", YES, site="Dam")
     pond.clips_at("2024-01-14T10:00Z", YES, site="Creek")
     pond.clips_at(None, YES, site="Dam")
     pond.clips_at("2024-01-14T10:00Z", YES, site="Swamp", timezone="EST")
     assert heard(pond, "hours", "hour") == {("20",): (1, 1), ("21",): (1, 1)}
-    assert [each["reason"][:26] for each in pond.report()["left_out"]] == [
-        "Its time is in UTC, and it",
-        "It has no start time. Set ",
-        "“EST” is no time zone. Wri",
+    assert [note.split("). ")[1][:18] for note in pond.report()["notes"]] == [
+        "The time is in UTC",
+        "The start time is ",
+        "“EST” is no time z",
     ]
+
+
+def test_a_recording_with_no_start_counts_wherever_no_time_is_needed(pond):
+    pond.clips_at(None, YES, NO | {"review": ["CAD"]}, NO, site="Creek")
+    report = pond.report()
+    assert [each["name"] for each in report["results"]][:2] == ["richness", "sites"]
+    assert (report["recordings"], report["left_out"]) == (1, [])
+    assert "people reviewed 1." in report["methods"]
+    assert "detection history, leave out 1 recording" in report["notes"][0]
+
+    pond.clips_at(None, YES, site="Dam")
+    pond.clips_at("2024-01-14T00:30", NO, site="Dam")
+    assert heard(pond, "sites", "site") == {("Creek",): (2, 3), ("Dam",): (1, 2)}
+    assert heard(pond, "hours", "hour") == {("00",): (0, 1)}
+    history = pond.result("history", "species=CAD")
+    assert ([row[:2] for row in history["rows"]], history["total"]) == ([["Dam", 0]], 0)
+    assert history["findings"] == ["This leaves out 2 recordings whose local time is unknown."]
 
 
 def test_a_sites_clock_holds_for_later_uploads_unless_they_have_their_own(pond):
@@ -69,7 +86,7 @@ def test_a_sites_clock_holds_for_later_uploads_unless_they_have_their_own(pond):
     assert list(heard(pond, "hours", "hour")) == [("20",), ("21",)]
     pond.clips_at("2024-01-14T23:00", YES, site="Dam", clock="Local")
     assert list(heard(pond, "hours", "hour")) == [("20",), ("23",)]
-    assert pond.report()["left_out"][0]["reason"] == "Its site has several clocks: Local, UTC."
+    assert pond.report()["notes"][0].endswith("The site has several clocks: Local, UTC.")
 
 
 def test_an_hour_is_skipped_when_summer_time_begins():

@@ -15,11 +15,11 @@ _HOUR_S = 3600
 
 
 class Stretch(NamedTuple):
-    """The clips of one recording that start in one hour."""
+    """The clips of one recording that start in one hour, or all if its time is unknown."""
 
     recording: int
     site: str
-    moment: Moment
+    moment: Moment | None
 
 
 class Counts:
@@ -63,7 +63,7 @@ class Counts:
     def _row(self, recording: int, start_s: float = 0) -> int:
         if (recording, start_s) not in self._rows:
             site, start, _ = self._placed[recording]
-            stretch = Stretch(recording, site, moment(start, start_s))
+            stretch = Stretch(recording, site, moment(start, start_s) if start else None)
             row = self._stretches.setdefault(stretch, len(self._stretches))
             self._rows[recording, start_s] = row
         return self._rows[recording, start_s]
@@ -71,12 +71,13 @@ class Counts:
 
 def _batches(placed: Mapping[int, Placed]) -> Iterator[tuple[list[int], list[str]]]:
     """Recordings, and what to group their clips by: one that crosses an hour needs their starts."""
-    within_an_hour = {
-        pk: duration_s <= _HOUR_S and moment(start) == moment(start, duration_s - 0.001)
+    one_stretch = {
+        pk: start is None
+        or (duration_s <= _HOUR_S and moment(start) == moment(start, duration_s - 0.001))
         for pk, (_, start, duration_s) in placed.items()
     }
     for whole, keys in ((True, ["recording"]), (False, ["recording", "start_s"])):
-        ids = [pk for pk in placed if within_an_hour[pk] == whole]
+        ids = [pk for pk in placed if one_stretch[pk] == whole]
         for at in range(0, len(ids), _RECORDINGS_AT_ONCE):
             yield ids[at : at + _RECORDINGS_AT_ONCE], keys
 

@@ -53,7 +53,7 @@ def by_night(survey: Survey) -> Result:
             survey, title, lambda tally: _activity(survey, tally, survey.chosen), key=_PERCENT
         ),
         species=chosen,
-        **survey.confirmed(survey.chosen),
+        **survey.confirmed(survey.chosen, timed=True),
     )
 
 
@@ -82,7 +82,7 @@ def richness(survey: Survey) -> Result:
             [site, night, heard(tally), sum(map(bool, tally.judged)) if tally else 0]
             for site, night, tally in tallies
         ],
-        svg=_nightly_map(survey, title, square, key="species"),
+        svg=_nightly_map(survey, title, square, key="species") if survey.nights else None,
         findings=[f"Over all nights: {listed}."] if (listed := "; ".join(totals)) else [],
         **survey.confirmed(),
     )
@@ -90,15 +90,18 @@ def richness(survey: Survey) -> Result:
 
 def by_site(survey: Survey) -> Result:
     tallies = survey.tally(lambda stretch: stretch.site)
-    return _by_species(survey, "site", {site: tallies[site] for site in survey.sites})
+    return _by_species(survey, "site", {site: tallies[site] for site in survey.sites}, timed=False)
 
 
 def by_hour(survey: Survey) -> Result:
-    tallies = survey.tally(lambda stretch: stretch.moment.hour)
-    return _by_species(survey, "hour", {f"{hour:02}": tallies.get(hour) for hour in _NOON_TO_NOON})
+    tallies = survey.tally(lambda stretch: stretch.moment and stretch.moment.hour)
+    hours = {f"{hour:02}": tallies.get(hour) for hour in _NOON_TO_NOON}
+    return _by_species(survey, "hour", hours, timed=True)
 
 
-def _by_species(survey: Survey, column: str, tallies: Mapping[str, Tally | None]) -> Result:
+def _by_species(
+    survey: Survey, column: str, tallies: Mapping[str, Tally | None], *, timed: bool
+) -> Result:
     grid: Grid = {}
     rows = []
     for species, label in enumerate(survey.labels):
@@ -117,12 +120,12 @@ def _by_species(survey: Survey, column: str, tallies: Mapping[str, Tally | None]
         svg=heat_map(
             title, {"": grid}, rows=names, columns=list(tallies), key=_PERCENT, missing=_UNJUDGED
         ),
-        **survey.confirmed(),
+        **survey.confirmed(timed=timed),
     )
 
 
 def _nights(survey: Survey) -> Iterator[tuple[str, date, Tally | None]]:
-    for site in survey.sites:
+    for site in survey.timed_sites:
         for night in survey.nights:
             yield site, night, survey.nightly.get((site, night))
 
@@ -141,7 +144,9 @@ def _nightly_map(
             place = divmod(at, len(survey.nights))
             grid[place] = Square(found.value, f"{site}, {night}: {found.title}", found.link)
     nights = [str(night) for night in survey.nights]
-    return heat_map(title, {"": grid}, rows=survey.sites, columns=nights, key=key, missing=missing)
+    return heat_map(
+        title, {"": grid}, rows=survey.timed_sites, columns=nights, key=key, missing=missing
+    )
 
 
 def _activity(survey: Survey, tally: Tally, species: int) -> Square | None:

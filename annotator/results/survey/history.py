@@ -7,7 +7,7 @@ from annotator.results.survey.survey import Survey
 def detection_history(survey: Survey) -> Result:
     species, species_name = survey.chosen, survey.labels[survey.chosen].name
     rows: list[list[Cell]] = []
-    for site in survey.sites:
+    for site in survey.timed_sites:
         tallies = [survey.nightly.get((site, night)) for night in survey.nights]
         judged = [tally if tally and tally.judged[species] else None for tally in tallies]
         rows.append(
@@ -30,5 +30,5 @@ def detection_history(survey: Survey) -> Result:
         rows=rows,
         missing="NA",
         species=species_name,
-        **survey.confirmed(species),
+        **survey.confirmed(species, timed=True),
     )

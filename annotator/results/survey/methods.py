@@ -10,18 +10,27 @@ from annotator.results.wording import count, opening, sources
 
 def paragraph(survey: Survey, provenances: Sequence[Provenance]) -> str:
     counts, coverage = survey.counts, survey.coverage
-    unzoned = survey.places.unzoned
-    clocks = f"; at {some(unzoned)}, that was read from the recorders' clocks" if unzoned else ""
     sentences = [
         opening(survey.project, len(coverage), counts.seconds.sum(), len(coverage.left_out)),
         f"They came from {count(len(survey.sites), 'site')} and were cut into "
         f"{count(int(counts.clips.sum()), 'clip')} of up to {survey.project.analyzer.clip_s:g} s, "
         f"of which people reviewed {int(counts.reviewed.sum()):,}.",
         *_judging(survey, provenances),
-        f"A night ran from noon to noon in local time{clocks}. Nights with no judged clip were "
-        "treated as missing, and not as absence.",
+        *_timing(survey),
     ]
     return " ".join(sentences)
+
+
+def _timing(survey: Survey) -> Iterator[str]:
+    if not survey.nights:
+        return
+    unzoned = survey.places.unzoned
+    clocks = f"; at {some(unzoned)}, that was read from the recorders' clocks" if unzoned else ""
+    yield f"A night ran from noon to noon in local time{clocks}."
+    yield "Nights with no judged clip were treated as missing, and not as absence."
+    if survey.places.untimed:
+        untimed = count(survey.places.untimed, "recording")
+        yield f"Results by night or hour left out {untimed} whose local time was unknown."
 
 
 def _judging(survey: Survey, provenances: Sequence[Provenance]) -> Iterator[str]:

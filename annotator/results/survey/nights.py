@@ -49,7 +49,7 @@ def local_start(
     if zone:
         return start.astimezone(zone)
     if start.utcoffset() == timedelta(0):
-        raise ZoneError("Its time is in UTC, and its site has no time zone yet.")
+        raise ZoneError("The time is in UTC. Set the site's time zone under Sites below.")
     return start
 
 

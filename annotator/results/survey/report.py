@@ -1,10 +1,10 @@
 """A survey's whole report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 
 from annotator.models import Project, Provenance
-from annotator.results.report import Report
+from annotator.results.report import Report, Result
 from annotator.results.survey import figures, methods
 from annotator.results.survey.history import detection_history
 from annotator.results.survey.options import SurveyOptions
@@ -28,22 +28,31 @@ def survey_report(project: Project, options: SurveyOptions) -> Report:
         notes=list(_notes(survey, len(provenances))),
         sites=survey.places.sites,
     )
-    if not names or not 0 < _site_nights(survey) <= MAX_SITE_NIGHTS:
+    if not names or not survey.sites or _site_nights(survey) > MAX_SITE_NIGHTS:
         return report
-    results = [
-        figures.by_night(survey),
-        figures.effort(survey),
-        figures.richness(survey),
-        figures.by_site(survey),
-        figures.by_hour(survey),
-        *threshold_results(survey),
-        detection_history(survey),
-    ]
+    results = list(_results(survey))
     return replace(report, results=results, methods=methods.paragraph(survey, provenances))
 
 
+def _results(survey: Survey) -> Iterator[Result]:
+    yield from _timed(survey, figures.by_night, figures.effort)
+    yield figures.richness(survey)
+    yield figures.by_site(survey)
+    yield from _timed(survey, figures.by_hour)
+    yield from threshold_results(survey)
+    yield from _timed(survey, detection_history)
+
+
+def _timed(survey: Survey, *makers: Callable[[Survey], Result]) -> list[Result]:
+    """Results that need the local time, if any recording has one."""
+    untimed = survey.places.untimed
+    lacking = [f"This leaves out {count(untimed, 'recording')} whose local time is unknown."]
+    results = [make(survey) for make in makers if survey.nights]
+    return [replace(result, findings=lacking) for result in results] if untimed else results
+
+
 def _site_nights(survey: Survey) -> int:
-    return len(survey.sites) * len(survey.nights)
+    return len(survey.timed_sites) * len(survey.nights)
 
 
 def _notes(survey: Survey, analyses: int) -> Iterator[str]:

@@ -18,12 +18,12 @@ _LOCAL = "local"
 
 class Placed(NamedTuple):
     site: str
-    start: datetime
+    start: datetime | None
     duration_s: float
 
 
 class Places:
-    """Recordings whose local time can't be told are left out of `coverage`."""
+    """Recordings whose local time can't be told are placed at their site with no start."""
 
     def __init__(self, coverage: Coverage) -> None:
         site_of, zones, clocks = map(coverage.metadata.values, ("site", "timezone", "clock"))
@@ -34,6 +34,7 @@ class Places:
         self.sites: list[Site] = []
         self.placed: dict[int, Placed] = {}
         self.notes: list[str] = []
+        untimed: dict[str, list[str]] = defaultdict(list)
         for site in sorted(members, key=natural):
             ids = [recording.pk for recording in members[site]]
             self.sites.append(
@@ -43,15 +44,22 @@ class Places:
                 clock = {clocks[recording.pk]} if recording.pk in clocks else site_clocks[site]
                 try:
                     start = _start(recording, site_zones[site], clock)
-                    self.placed[recording.pk] = Placed(site, start, recording.duration_s)
                 except ZoneError as error:
-                    coverage.leave_out(recording, str(error))
+                    start = None
+                    untimed[str(error)].append(recording.name)
+                self.placed[recording.pk] = Placed(site, start, recording.duration_s)
+        self.untimed = sum(map(len, untimed.values()))
+        self.notes += [
+            "Results by night or hour, and the detection history, leave out "
+            f"{count(len(names), 'recording')} ({some(names)}). {reason}"
+            for reason, names in untimed.items()
+        ]
         self._note_what_is_assumed(members.get(NO_SITE, []))
 
     @property
     def unzoned(self) -> list[str]:
         """The sites that have results by their recorders' own clocks."""
-        used = {each.site for each in self.placed.values()}
+        used = {each.site for each in self.placed.values() if each.start}
         return [site.name for site in self.sites if site.name in used and not site.timezone]
 
     def _note_what_is_assumed(self, siteless: Sequence[Facts]) -> None:
@@ -77,7 +85,7 @@ def _by_site(values: Mapping[int, str], site_of: Mapping[int, str]) -> dict[str,
 
 def _start(recording: Facts, zones: set[str], clocks: set[str]) -> datetime:
     if recording.start_clock is None:
-        raise ZoneError("It has no start time. Set one under Recordings.")
+        raise ZoneError("The start time is missing. Set it under Recordings.")
     offset_s = recording.utc_offset_s
     zone = _one_zone(zones, "time zones")
     clock = _one_zone(clocks, "clocks") if offset_s is None else None
@@ -87,7 +95,7 @@ def _start(recording: Facts, zones: set[str], clocks: set[str]) -> datetime:
 def _one_zone(names: set[str], noun: str) -> tzinfo | None:
     zones = {None if fold(name) == _LOCAL else parse_zone(name) for name in names}
     if len(zones) > 1:
-        raise ZoneError(f"Its site has several {noun}: {_listed(names)}.")
+        raise ZoneError(f"The site has several {noun}: {_listed(names)}.")
     return next(iter(zones), None)
 
 

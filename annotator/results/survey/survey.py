@@ -54,18 +54,22 @@ class Survey:
         stretches = self.counts.stretches
         recorded = {stretch.site for stretch in stretches}
         self.sites = [site.name for site in self.places.sites if site.name in recorded]
-        self.nights = calendar({stretch.moment.night for stretch in stretches})
-        self.nightly = self.tally(lambda stretch: (stretch.site, stretch.moment.night))
+        timed = {stretch.site for stretch in stretches if stretch.moment}
+        self.timed_sites = [site for site in self.sites if site in timed]
+        self.nights = calendar({stretch.moment.night for stretch in stretches if stretch.moment})
+        self.nightly = self.tally(lambda each: each.moment and (each.site, each.moment.night))
         self.chosen = 0
         """The position of the species that the nightly results are of."""
         if options.species:
             self.chosen = self.labels.index(vocabulary.find(options.species, field="species"))
 
-    def tally(self, key: Callable[[Stretch], KeyT]) -> dict[KeyT, Tally]:
+    def tally(self, key: Callable[[Stretch], KeyT | None]) -> dict[KeyT, Tally]:
+        """Stretches with no key are left out."""
         counts = self.counts
         groups: dict[KeyT, list[int]] = defaultdict(list)
         for row, stretch in enumerate(counts.stretches):
-            groups[key(stretch)].append(row)
+            if (name := key(stretch)) is not None:
+                groups[name].append(row)
         table = np.stack([counts.judged, counts.judged_s / 60, counts.present, counts.confirmed], 1)
         return {
             name: Tally(rows, float(counts.seconds[rows].sum()) / 60, *table[rows].sum(0).tolist())
@@ -81,10 +85,11 @@ class Survey:
         heard = {stretches[row].recording for row, n in zip(tally.rows, present, strict=True) if n}
         return self.gallery.link(heard, self.labels[species].name)
 
-    def confirmed(self, species: int | None = None) -> Confirmed:
+    def confirmed(self, species: int | None = None, *, timed: bool = False) -> Confirmed:
+        rows = [row for row, each in enumerate(self.counts.stretches) if each.moment or not timed]
         columns = slice(None) if species is None else slice(species, species + 1)
         return {
-            "confirmed": int(self.counts.confirmed[:, columns].sum()),
-            "total": int(self.counts.present[:, columns].sum()),
+            "confirmed": int(self.counts.confirmed[rows, columns].sum()),
+            "total": int(self.counts.present[rows, columns].sum()),
             "unit": "detection",
         }
