@@ -50,7 +50,7 @@ class ResultsQuery(Strict):
     animal = _name("Calls: the metadata column that names the animal.")
     litter = _name("Calls: the metadata column that names the litter.")
     recordings_are_animals = _switch("Calls: each recording with no animal is a different one.")
-    match_case = _switch("Calls: keep apart values such as Aa and aa.")
+    match_case = _switch("Calls: capitals matter in metadata, so genotype Aa is not aa.")
     bout_gap_ms = serializers.ChoiceField(
         BOUT_GAPS_MS, required=False, help_text="Calls: a longer silence ends a bout."
     )

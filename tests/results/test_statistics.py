@@ -124,3 +124,9 @@ def test_the_threshold_finds_the_most_at_the_wanted_precision_and_never_splits_a
     assert threshold(curve, 0.9) == (0.7, (10, 11), (10, 11))
     assert threshold(curve, 0.7).score == 0.6
     assert threshold(curve, 0.95) is None  # Nine clips are too few.
+
+
+@pytest.mark.parametrize(("present", "expected"), [(20, 0.9), (9, 0.4)])
+def test_of_thresholds_that_find_as_many_the_highest_with_ten_clips_is_picked(present, expected):
+    curve = precision_curve([(0.9, True)] * present + [(0.4, False), (0.2, False)])
+    assert threshold(curve, 0.8).score == expected

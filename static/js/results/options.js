@@ -33,7 +33,7 @@ function studyControls({ options, choices: { columns, groups } }) {
     field("Bout gap (ms)", menu("bout_gap_ms", BOUT_GAPS_MS, options.bout_gap_ms)),
     ticks(options, {
       recordings_are_animals: "Each recording with no animal is a different animal",
-      match_case: "Keep Aa apart from aa",
+      match_case: "Capitals matter in names (genotype Aa is not aa)",
     }),
   ];
 }
