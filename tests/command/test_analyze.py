@@ -170,7 +170,12 @@ def test_an_interrupted_run_leaves_the_earlier_result(tmp_path, number):
         recording.with_stem(str(copy)).hardlink_to(recording)
     (tmp_path / "calls.csv").write_text("an earlier result")
 
-    with subprocess.Popen([*CALLBOX, *ANALYZE, "audio"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*CALLBOX, *ANALYZE, "audio"],
+        stdout=subprocess.PIPE,
+        # Tests started as a shell's background job would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         next(line for line in process.stdout if b"0.wav" in line)
         process.send_signal(number)
         process.communicate()
