@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
-import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from classifier.arrays import Floats
@@ -13,8 +13,13 @@ from classifier.audio.reader import Audio
 SILENCE = 1e-30
 """Stands in for a power of zero wherever one is divided by or turned into decibels."""
 
-_BATCH_SAMPLES = 1 << 16  # A batch of windowed frames stays in the processor's cache.
+_BATCH_SAMPLES = 1 << 17  # A batch of windowed frames stays in the processor's cache.
+_QUICK_SIZES = (2 * 3 * 5 * 7 * 11) ** 24  # An FFT is quick if its size divides this.
 _READ_SAMPLES = 1 << 19
+
+# Once glibc has freed one block this large, it keeps freed memory for reuse. Otherwise it hands
+# each spectrogram back to the system, and fetching it again takes up to a quarter of an analysis.
+np.empty(31 << 20, np.uint8)
 
 
 def decibels(power: Floats) -> Floats:
@@ -38,7 +43,8 @@ class Stft:
         cls, sample_rate_hz: float, *, window_s: float, hop_s: float, hamming: bool = False
     ) -> "Stft":
         """A grid of about the same resolution in seconds and hertz at any sample rate."""
-        size = scipy.fft.next_fast_len(max(round(window_s * sample_rate_hz), 8))
+        sizes = count(max(round(window_s * sample_rate_hz), 8))
+        size = next(size for size in sizes if _QUICK_SIZES % size == 0)
         return cls(sample_rate_hz, size, max(round(hop_s * sample_rate_hz), 1), hamming)
 
     @property
@@ -86,16 +92,19 @@ class Stft:
 
     def power(self, samples: Floats, *, band: slice = slice(None)) -> Floats:
         """Power of each whole window in `samples`, the first starting at its first sample."""
-        count = max((len(samples) - self.size) // self.hop + 1, 0)
-        power = np.empty((count, len(range(self.bins)[band])), np.float32)
-        if count:
+        frames = max((len(samples) - self.size) // self.hop + 1, 0)
+        power = np.empty((frames, len(range(self.bins)[band])), np.float32)
+        if frames:
             self._transform(samples, band, power)
         return power
 
     def _transform(self, samples: Floats, band: slice, power: Floats) -> None:
         frames = sliding_window_view(samples, self.size)[:: self.hop]
+        window = self.window * self.size  # Makes up for the transform's norm.
         batch = max(_BATCH_SAMPLES // self.size, 1)
         for at in range(0, len(frames), batch):
-            spectra = scipy.fft.rfft(frames[at : at + batch] * self.window, overwrite_x=True)
+            # With this norm NumPy stays in float32 and is as quick as SciPy, whose import alone
+            # takes as long as a minute and a half of analysis.
+            spectra = np.fft.rfft(frames[at : at + batch] * window, norm="forward")
             rows = power[at : at + batch]
             np.square(np.abs(spectra[:, band], out=rows), out=rows)

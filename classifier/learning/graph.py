@@ -14,6 +14,10 @@ class Graph:
 
     onnx: bytes = field(repr=False)
 
+    def __reduce__(self) -> tuple[type["Graph"], tuple[bytes]]:
+        """A worker process is sent the graph, and opens a session of its own."""
+        return Graph, (self.onnx,)
+
     def run(self, *inputs: Floats) -> list[Floats]:
         try:
             names = [node.name for node in self._session.get_inputs()]

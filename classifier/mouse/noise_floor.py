@@ -1,7 +1,7 @@
 """The background of a spectrogram: hiss, and any tone that outlasts a mouse's call."""
 
 import numpy as np
-from scipy.ndimage import find_objects, label, maximum_filter1d, median_filter, minimum_filter1d
+from numpy.lib.stride_tricks import sliding_window_view
 
 from classifier.arrays import Flags, Floats
 
@@ -21,15 +21,23 @@ def noise_floor(power: Floats, sounding: Flags) -> Floats:
     """
     heard = sounding.reshape(-1, CHUNK_FRAMES).sum(axis=1, dtype=np.float32)
     means = power.reshape(len(heard), CHUNK_FRAMES, -1).sum(axis=1) / np.maximum(heard, 1)[:, None]
-    lasting = minimum_filter1d(means, REACH_CHUNKS, axis=0, mode="constant")
+    lasting = _around(means, REACH_CHUNKS).min(axis=0)
     # One chunk wider on each side, to cover those in which a tone starts and stops.
-    floor: Floats = maximum_filter1d(lasting, REACH_CHUNKS + 2, axis=0, mode="constant")
+    floor: Floats = _around(lasting, REACH_CHUNKS + 2).max(axis=0)
 
     # In a short file, or an island in silence, a call may fill its bins from start to end.
     # There the background is read from the bins around it.
-    for (chunks,) in find_objects(label(heard)[0]):
-        if chunks.stop - chunks.start < REACH_CHUNKS:
-            frames = slice(chunks.start * CHUNK_FRAMES, chunks.stop * CHUNK_FRAMES)
+    edges = np.flatnonzero(np.diff(heard > 0, prepend=False, append=False))
+    for first, stop in edges.reshape(-1, 2):
+        if stop - first < REACH_CHUNKS:
+            frames = slice(first * CHUNK_FRAMES, stop * CHUNK_FRAMES)
             typical = np.median(power[frames][sounding[frames]], axis=0)
-            floor[chunks] = median_filter(typical, _SMOOTH_BINS, mode="mirror")
+            mirrored = np.pad(typical, _SMOOTH_BINS // 2, mode="reflect")
+            floor[first:stop] = np.median(sliding_window_view(mirrored, _SMOOTH_BINS), axis=1)
     return floor
+
+
+def _around(rows: Floats, width: int) -> Floats:
+    """Each row's `width` neighbours, along a new first axis. Beyond the ends is silence."""
+    padded = np.pad(rows, ((width // 2, width // 2), (0, 0)))
+    return np.moveaxis(sliding_window_view(padded, width, axis=0), -1, 0)

@@ -1,5 +1,6 @@
 import csv
 import json
+import multiprocessing
 import shutil
 import signal
 import subprocess
@@ -220,3 +221,19 @@ def test_contours_join_to_their_calls_and_follow_the_sweep(tmp_path, pup, writte
     for row in points[5:25]:
         sweep_hz = 55_000 + 25_000 * (float(row["time_s"]) - 0.2) / 0.04
         assert float(row["frequency_hz"]) == pytest.approx(sweep_hz, abs=500)
+
+
+def test_workers_that_are_spawned_as_on_windows_are_sent_all_they_need(tmp_path, pup, monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    assert CliRunner().invoke(cli.callbox, [*ANALYZE, "."]).exit_code == 0
+    forked = (tmp_path / "calls.csv").read_text()
+
+    spawn = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda _: spawn)
+    assert (
+        CliRunner()
+        .invoke(cli.callbox, [*ANALYZE, ".", "--segments", "calls.csv", "--out", "again.csv"])
+        .exit_code
+        == 0
+    )
+    assert len((tmp_path / "again.csv").read_text().splitlines()) == len(forked.splitlines()) == 3

@@ -1,5 +1,6 @@
 """Analysing files and folders into one CSV of calls, or of clips' tags."""
 
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -56,11 +57,12 @@ def analyze_to_csv(
             raise CallboxError("There is nothing to analyse.")
         segments = parts_by_recording(segments_file, files, report) if segments_file else None
         analyzer = Analyzer(
-            profile=profile,
+            profile_name=profile.name,
             model=model,
             settings=settings,
             columns=columns,
             with_contours=bool(contours),
+            scratch=Path(outputs.enter_context(tempfile.TemporaryDirectory())),
             time_expansion=time_expansion,
             segments=segments,
         )

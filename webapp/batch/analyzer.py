@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from annotator.formats.calls_csv import call_row
@@ -14,6 +15,7 @@ from classifier.calls import Call, Segment
 from classifier.errors import CallboxError
 from classifier.learning.model_file import Model
 from classifier.profile import Profile
+from classifier.profiles import get_profile
 from classifier.progress import Progress
 from webapp.batch.find import RecordingFile
 from webapp.batch.output import PendingRows
@@ -41,21 +43,28 @@ class Outcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Analyzer:
-    profile: Profile[Any]
+    profile_name: str
     model: Model
     settings: Any
     columns: Sequence[str]
     with_contours: bool
+    scratch: Path
     time_expansion: float | None
     segments: Mapping[RecordingFile, Sequence[Part]] | None
     """The stretches to describe; with None, calls are detected."""
+
+    @property
+    def profile(self) -> Profile[Any]:
+        return get_profile(self.profile_name)
 
     def run(self, file: RecordingFile, progress: Progress) -> Outcome:
         """Whatever goes wrong fails this recording alone."""
         try:
             with open_audio(file.path, time_expansion=self.time_expansion) as audio:
-                contours = PendingRows(CONTOUR_COLUMNS) if self.with_contours else None
-                outcome = Outcome(file.name, PendingRows(self.columns), contours)
+                contours = (
+                    PendingRows(CONTOUR_COLUMNS, self.scratch) if self.with_contours else None
+                )
+                outcome = Outcome(file.name, PendingRows(self.columns, self.scratch), contours)
                 outcome.remarks.notes += audio.notes
                 if self.segments is None:
                     self._analyze(audio, outcome, progress)
@@ -67,7 +76,9 @@ class Analyzer:
         except Exception as error:
             reason = f"The analysis failed unexpectedly ({type(error).__name__}: {error})."
         remarks = Remarks(problems=[reason])
-        return Outcome(file.name, PendingRows(self.columns), remarks=remarks, failed=True)
+        return Outcome(
+            file.name, PendingRows(self.columns, self.scratch), remarks=remarks, failed=True
+        )
 
     def _analyze(self, audio: Audio, outcome: Outcome, progress: Progress) -> None:
         for part in self.profile.analyze_in_parts(

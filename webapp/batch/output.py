@@ -1,17 +1,18 @@
 """Writing a result without putting anything that exists at risk."""
 
 import tempfile
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import IO
 
 from annotator.formats.calls_csv import csv_lines
 from classifier.errors import CallboxError
 from webapp.batch.find import is_recording
 
-_IN_MEMORY_BYTES = 1 << 20
+_LINES_IN_MEMORY = 2000
 
 
 @contextmanager
@@ -41,30 +42,40 @@ def replacing(target: Path, *, inputs: Iterable[Path]) -> Iterator[Path]:
 class PendingRows:
     """One recording's lines of a CSV. Many wait on disk, so hours of audio take no more memory."""
 
-    def __init__(self, columns: Sequence[str]) -> None:
+    def __init__(self, columns: Sequence[str], folder: Path) -> None:
         self._columns = columns
-        self._lines = tempfile.SpooledTemporaryFile(  # noqa: SIM115
-            _IN_MEMORY_BYTES, "w+", encoding="utf-8", errors="backslashreplace", newline=""
-        )
+        self._file = folder / uuid.uuid4().hex
+        self._lines: list[str] = []
 
     def add(self, rows: Iterable[Mapping[str, object]]) -> None:
-        self._lines.writelines(islice(csv_lines(self._columns, rows), 1, None))
+        for line in islice(csv_lines(self._columns, rows), 1, None):
+            self._lines.append(line)
+            if len(self._lines) == _LINES_IN_MEMORY:
+                with _open_text(self._file, "a") as file:
+                    file.writelines(self._lines)
+                self._lines.clear()
 
-    def move_to(self, table: TextIO) -> None:
-        with self._lines as lines:
-            lines.seek(0)
-            table.writelines(lines)
+    def move_to(self, table: IO[str]) -> None:
+        if self._file.exists():
+            with _open_text(self._file, "r") as file:
+                table.writelines(file)
+            self._file.unlink()
+        table.writelines(self._lines)
 
 
 @contextmanager
-def csv_file(target: Path, columns: Sequence[str], *, inputs: Iterable[Path]) -> Iterator[TextIO]:
+def csv_file(target: Path, columns: Sequence[str], *, inputs: Iterable[Path]) -> Iterator[IO[str]]:
     """Give a CSV that has its header, and which is put in place as by `replacing`."""
     with (
         replacing(target, inputs=inputs) as partial,
-        partial.open("w", encoding="utf-8", newline="") as table,
+        _open_text(partial, "w") as table,
     ):
         table.writelines(csv_lines(columns, []))
         yield table
+
+
+def _open_text(path: Path, mode: str) -> IO[str]:
+    return path.open(mode, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def _refuse_if_precious(target: Path, inputs: Iterable[Path]) -> None:

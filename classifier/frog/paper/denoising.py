@@ -18,10 +18,6 @@ _HISTOGRAM_STEP_DB = 0.5
 _HISTOGRAM_SMOOTHING = 7
 _PROFILE_SMOOTHING = 5
 
-# Once glibc has freed one block this large, it keeps freed memory for reuse. Otherwise it hands a
-# clip's arrays back to the system, and fetching them again takes a quarter of the next clip's time.
-np.empty(16 << 20, np.uint8)
-
 
 def spectrogram(samples: Floats, sample_rate_hz: float) -> Floats:
     """625 frames by 256 bins for 10 s. Audio slower than 16 kHz gives only the bins that it has."""
