@@ -14,6 +14,7 @@ from classifier.calls import Analysis, Call, Clip
 
 _ID = np.dtype("<i8")
 _SAME_SPAN_OVERLAP = 0.5
+_PACKED_AT_ONCE = 2000
 
 
 def replace_embeddings(*, recording: Recording, analysis: Analysis, provenance: Provenance) -> None:
@@ -32,12 +33,14 @@ def replace_embeddings(*, recording: Recording, analysis: Analysis, provenance: 
     shared_s = np.minimum(spans, others)[:, 1] - np.maximum(spans, others)[:, 0]
     same = shared_s >= _SAME_SPAN_OVERLAP * np.maximum(np.diff(spans), np.diff(others))[:, 0]
     if same.any():
-        vectors = np.array([one.embedding for one in described])[nearest[same]]
+        # A few at a time: hours of them as floats would add 40 MB to the worker's memory.
+        batches = np.array_split(nearest[same], same.sum() // _PACKED_AT_ONCE + 1)
+        packed = (_packed(np.array([described[at].embedding for at in each])) for each in batches)
         Embeddings.objects.create(
             recording=recording,
             model_digest=provenance.model_digest,
             ids=rows[same, 0].astype(_ID).tobytes(),
-            vectors=_packed(vectors),
+            vectors=b"".join(packed),
         )
 
 
