@@ -89,12 +89,13 @@ class Profile(ABC, Generic[SettingsT]):
     ) -> list[Call]:
         """Measure and label the given stretches: one call each, in the order given."""
 
+    @abstractmethod
     def train(
         self, recordings: Sequence[LabelledRecording], training: Training, *, settings: SettingsT
     ) -> Model:
         """Learn from people's labels. If they are too few, TrainingError says what to label."""
-        raise NotImplementedError
 
+    @abstractmethod
     def evaluate(
         self,
         recordings: Sequence[LabelledRecording],
@@ -109,7 +110,6 @@ class Profile(ABC, Generic[SettingsT]):
 
         The results are also broken down by the metadata named in `group_by`.
         """
-        raise NotImplementedError
 
     @abstractmethod
     def demo_recordings(self) -> Iterator[DemoRecording]:

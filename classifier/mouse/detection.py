@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from classifier.arrays import Floats, Ints
+from classifier.arrays import Floats, Ints, true_runs
 from classifier.audio.reader import Audio
 from classifier.audio.stft import decibels
 from classifier.calls import Segment
@@ -50,7 +50,7 @@ DETECTORS: dict[str, Callable[[Whistles, MouseSettings], Evidence]] = {
 def runs(evidence: Evidence, *, hold: float, longest_fade: float = 0) -> Ints:
     """The (first, stop) of each run of positive frames, bridging fades and gaps under `hold`."""
     score = evidence.score
-    edges = np.flatnonzero(np.diff(score > 0, prepend=False, append=False)).reshape(-1, 2)
+    edges = true_runs(score > 0)
     if not len(edges):
         return edges
     ends, starts = edges[:-1, 1], edges[1:, 0]

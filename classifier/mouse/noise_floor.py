@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from classifier.arrays import Flags, Floats
+from classifier.arrays import Flags, Floats, true_runs
 
 CHUNK_FRAMES = 32
 """The floor has one row for so many frames."""
@@ -27,8 +27,7 @@ def noise_floor(power: Floats, sounding: Flags) -> Floats:
 
     # In a short file, or an island in silence, a call may fill its bins from start to end.
     # There the background is read from the bins around it.
-    edges = np.flatnonzero(np.diff(heard > 0, prepend=False, append=False))
-    for first, stop in edges.reshape(-1, 2):
+    for first, stop in true_runs(heard > 0):
         if stop - first < REACH_CHUNKS:
             frames = slice(first * CHUNK_FRAMES, stop * CHUNK_FRAMES)
             typical = np.median(power[frames][sounding[frames]], axis=0)

@@ -8,10 +8,6 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.actions import new_project
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "browser: drives a real Chromium")
-
-
 # Not for the whole session: Django refuses queries while Playwright's event loop is running.
 @pytest.fixture(scope="module")
 def browser():
