@@ -51,10 +51,10 @@ def fold(text: str) -> str:
     return _fold_form(text).casefold()
 
 
-def natural(text: str) -> list[tuple[int, str]]:
-    """An order in which P8 comes before P12."""
+def natural(text: str) -> tuple[list[tuple[int, str]], str]:
+    """An order in which P8 comes before P12, and KO always before ko."""
     parts = re.split(r"([0-9]+)", text.casefold())
-    return [(len(part), part) if at % 2 else (0, part) for at, part in enumerate(parts)]
+    return [(len(part), part) if at % 2 else (0, part) for at, part in enumerate(parts)], text
 
 
 def some(names: Iterable[str], most: int = 6) -> str:
